@@ -1,0 +1,28 @@
+//! Fingerprints the generator's own code, so that one build of it never trusts another's cache.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::Path;
+use std::{fs, io};
+
+fn main() -> io::Result<()> {
+    let mut hasher = DefaultHasher::new();
+    for root in ["src", "Cargo.toml", "Cargo.lock"].map(Path::new) {
+        if root.exists() {
+            println!("cargo::rerun-if-changed={}", root.display());
+            hash_tree(root, &mut hasher)?;
+        }
+    }
+    println!("cargo::rustc-env=K8SGEN_FINGERPRINT={:016x}", hasher.finish());
+    Ok(())
+}
+
+fn hash_tree(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
+    path.hash(hasher);
+    if !path.is_dir() {
+        fs::read(path)?.hash(hasher);
+        return Ok(());
+    }
+    let mut children = fs::read_dir(path)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    children.sort();
+    children.iter().try_for_each(|child| hash_tree(child, hasher))
+}

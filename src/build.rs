@@ -1,0 +1,352 @@
+//! Brings one package up to date. Build, watch, check and sync all go through here.
+//!
+//! [`Builder::prepare`] works out what must change and writes nothing into the project; [`Builder::apply`] does it.
+
+mod generate;
+mod library;
+mod report;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Instant, SystemTime};
+
+use serde::{Deserialize, Serialize};
+
+use self::generate::Sdk;
+use self::library::{Library, Record};
+pub use self::report::{Outcome, Queries, Report};
+use crate::cache::Cache;
+use crate::config::{Config, PackageConfig};
+use crate::db::Database;
+use crate::diagnostic::Diagnostic;
+use crate::digest::Digest;
+use crate::model::Module;
+use crate::output::{self, Changes, Lock, Manifest, Survey};
+use crate::progress::Progress;
+use crate::source::{Policy, Sources};
+
+const STATE: &str = "state";
+
+/// How often a build starts over because files changed under it, before it gives up.
+const ATTEMPTS: usize = 8;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Options {
+    pub force: bool,
+    pub keep_going: bool,
+    pub deny_warnings: bool,
+}
+
+/// What one build hands to the next, in this process or through the cache.
+#[derive(Default, Serialize, Deserialize)]
+struct State {
+    inputs: Vec<Record>,
+    sdk: Option<Sdk>,
+}
+
+pub struct Builder {
+    config: PackageConfig,
+    sources: Sources,
+    cache: Arc<Cache>,
+    library: Library,
+    db: Database,
+    state: State,
+    /// What the last plan called the package.
+    planned_name: Option<String>,
+    progress: Arc<Progress>,
+}
+
+/// A build that is ready to be applied, or to be dropped. It holds the output's lock.
+pub struct Prepared {
+    started: Instant,
+    options: Options,
+    lock: Option<Lock>,
+    inputs: Vec<Record>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// Absent if the errors stop the build.
+    work: Option<Work>,
+}
+
+struct Work {
+    survey: Survey,
+    sdk: Sdk,
+    changes: Changes,
+    /// The new text of the manifest, unless the one on disk is right.
+    manifest: Option<String>,
+}
+
+/// An input changed between two looks at it.
+struct Interrupted;
+
+impl Prepared {
+    /// What would change on disk, unless errors stop the build.
+    pub fn changes(&self) -> Option<&Changes> {
+        self.work.as_ref().map(|work| &work.changes)
+    }
+
+    pub fn manifest_is_stale(&self) -> bool {
+        self.work.as_ref().is_some_and(|work| work.manifest.is_some())
+    }
+}
+
+impl Builder {
+    /// Without `cache_root` nothing is kept between processes.
+    pub fn new(
+        config: &Config,
+        package: &PackageConfig,
+        cache_root: Option<&Path>,
+        policy: Policy,
+        progress: Arc<Progress>,
+    ) -> Self {
+        let cache = Arc::new(Cache::new(cache_root, &package.out));
+        Self {
+            config: package.clone(),
+            sources: Sources::new(config, package, cache_root, policy),
+            library: Library::new(cache.clone(), progress.clone()),
+            db: Database::default(),
+            state: cache.load(STATE).unwrap_or_default(),
+            planned_name: None,
+            cache,
+            progress,
+        }
+    }
+
+    pub fn config(&self) -> &PackageConfig {
+        &self.config
+    }
+
+    pub fn sources(&self) -> &Sources {
+        &self.sources
+    }
+
+    pub fn cache(&self) -> &Cache {
+        &self.cache
+    }
+
+    /// The package's name, as far as it is known.
+    pub fn name(&self) -> &str {
+        let built = self.state.sdk.as_ref().map(|sdk| &*sdk.name);
+        self.config.name.as_deref().or(self.planned_name.as_deref()).or(built).unwrap_or("crds")
+    }
+
+    pub fn reconcile(&mut self, options: Options) -> Report {
+        let prepared = self.prepare(options);
+        self.apply(prepared)
+    }
+
+    pub fn prepare(&mut self, options: Options) -> Prepared {
+        // Before the inputs are read, so that of two builds the later one also writes last.
+        let lock = Lock::existing(&self.config.out);
+        self.prepare_with(Instant::now(), options, lock)
+    }
+
+    fn prepare_with(&mut self, started: Instant, options: Options, lock: Result<Option<Lock>, Diagnostic>) -> Prepared {
+        let (lock, mut diagnostics) = lock.map_or_else(|error| (None, vec![error]), |lock| (lock, Vec::new()));
+        let mut inputs = self.state.inputs.clone();
+        let mut work = None;
+        let attempts = if diagnostics.is_empty() { ATTEMPTS } else { 0 };
+        for attempt in 1..=attempts {
+            diagnostics.clear();
+            match self.attempt(options, lock.as_ref(), &mut inputs, &mut diagnostics) {
+                Ok(done) => {
+                    work = done;
+                    break;
+                }
+                Err(Interrupted) if attempt == ATTEMPTS => diagnostics.push(kept_changing()),
+                Err(Interrupted) => {}
+            }
+        }
+        self.progress.finish();
+        Prepared { started, options, lock, inputs, diagnostics, work }
+    }
+
+    fn attempt(
+        &mut self,
+        options: Options,
+        lock: Option<&Lock>,
+        records: &mut Vec<Record>,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Result<Option<Work>, Interrupted> {
+        let (out, previous) = (&self.config.out, self.state.sdk.as_ref());
+        let (library, sources, progress) = (&mut self.library, &self.sources, &self.progress);
+        let (inputs, surveyed) = rayon::join(
+            || library.refresh(SystemTime::now(), sources.scan(progress), records, diagnostics),
+            || Survey::take(out, lock).map(|survey| (previous.map(|sdk| sdk.confirmed(&survey)), survey)),
+        );
+        let (previous, survey) = match surveyed {
+            Ok(surveyed) => surveyed,
+            Err(error) => {
+                diagnostics.push(error);
+                return Ok(None);
+            }
+        };
+        let generated = self.generate(options, &inputs, records, previous, &survey, diagnostics)?;
+        let Some((mut sdk, texts)) = generated else { return Ok(None) };
+        if texts.is_empty() && sdk.manifest == Some(survey.manifest.digest()) {
+            let changes = Changes { unchanged: sdk.files().count(), ..Changes::default() };
+            return Ok(Some(Work { survey, sdk, changes, manifest: None }));
+        }
+
+        let expected: Vec<_> = sdk.files().collect();
+        let mut changes = survey.changes(&expected, texts);
+        let mut listed: Vec<_> =
+            expected.iter().filter(|file| !file.once).map(|file| (&*file.path, file.digest)).collect();
+        let mut labels = sdk.labels.clone();
+        let is_partial = diagnostics.iter().any(Diagnostic::is_error);
+        let kept: Vec<_> = changes.files.extract_if(.., |file| is_partial && file.content.is_none()).collect();
+        if is_partial {
+            listed.extend(
+                kept.iter().flat_map(|file| survey.manifest.digests(&file.path).map(|digest| (&*file.path, digest))),
+            );
+            labels = survey.manifest.labels.clone().into_iter().chain(labels).collect();
+        }
+        let manifest = Manifest::print(&labels, listed);
+        sdk.manifest = (!is_partial).then(|| Digest::of_bytes(manifest.as_bytes()));
+        let manifest = (!changes.files.is_empty() || !survey.manifest.is_exactly(&manifest)).then_some(manifest);
+        Ok(Some(Work { survey, sdk, changes, manifest }))
+    }
+
+    pub fn apply(&mut self, mut prepared: Prepared) -> Report {
+        if prepared.lock.is_none()
+            && prepared.work.as_ref().is_some_and(|work| self.objections(work, prepared.options).is_empty())
+        {
+            match Lock::create(&self.config.out) {
+                Ok(lock) if self.was_overtaken(&prepared, &lock) => {
+                    prepared = self.prepare_with(prepared.started, prepared.options, Ok(Some(lock)));
+                }
+                Ok(lock) => prepared.lock = Some(lock),
+                // A fresh SDK in a read-only checkout needs no lock.
+                Err(_) if !prepared.manifest_is_stale() => {}
+                Err(error) => {
+                    prepared.diagnostics.push(error);
+                    prepared.work = None;
+                }
+            }
+        }
+        let Prepared { started, options, lock, inputs, mut diagnostics, work } = prepared;
+        let mut sdk: Option<Sdk> = None;
+        let outcome = work.and_then(|work| match self.write(&work, options, lock.as_ref()) {
+            Ok(()) => {
+                let outcome = Outcome::of(work.changes);
+                sdk.insert(work.sdk).stamp_new_files(&self.config.out, &outcome.written);
+                Some(outcome)
+            }
+            Err(errors) => {
+                diagnostics.extend(errors);
+                None
+            }
+        });
+        let changed_inputs = library::changed_names(&self.state.inputs, &inputs);
+        self.remember(inputs, sdk);
+        self.progress.finish();
+        diagnostics.extend(self.cache.take_failure());
+        let queries = Queries {
+            parse: self.library.take_parse_count(),
+            lower: self.db.counts().lower.swap(0, Relaxed),
+            render: self.db.counts().render.swap(0, Relaxed),
+        };
+        let (package, out) = (self.name().into(), self.config.out.clone());
+        Report {
+            package,
+            out,
+            outcome,
+            changed_inputs,
+            diagnostics,
+            queries,
+            elapsed: started.elapsed(),
+            notes: Vec::new(),
+        }
+    }
+
+    /// Whether another build wrote to the folder between our survey of it and our taking its new lock.
+    fn was_overtaken(&self, prepared: &Prepared, lock: &Lock) -> bool {
+        let now = Survey::take(&self.config.out, Some(lock)).ok().map(|survey| survey.manifest.digest());
+        now != prepared.work.as_ref().map(|work| work.survey.manifest.digest())
+    }
+
+    /// What stands in the way unless the build is forced.
+    fn objections(&self, work: &Work, options: Options) -> Vec<Diagnostic> {
+        if options.force {
+            return Vec::new();
+        }
+        let manifest = &work.survey.manifest;
+        let renames = renamed_modules(&manifest.labels, &work.sdk.labels, &self.config);
+        let files = work.changes.files.iter().filter_map(|change| change.objection(&self.config.out));
+        manifest.fault.iter().cloned().chain(renames).chain(files).collect()
+    }
+
+    fn write(&self, work: &Work, options: Options, lock: Option<&Lock>) -> Result<(), Vec<Diagnostic>> {
+        let objections = self.objections(work, options);
+        if !objections.is_empty() {
+            return Err(objections);
+        }
+        if let Some((manifest, lock)) = work.manifest.as_ref().zip(lock) {
+            output::apply(&self.config.out, lock, &work.changes, manifest, &self.progress)?;
+        }
+        Ok(self.sources.commit()?)
+    }
+
+    fn remember(&mut self, inputs: Vec<Record>, sdk: Option<Sdk>) {
+        let sdk = sdk.filter(|sdk| self.state.sdk.as_ref() != Some(sdk));
+        if sdk.is_some() || inputs != self.state.inputs {
+            self.state = State { inputs, sdk: sdk.or(self.state.sdk.take()) };
+            self.cache.store(STATE, &self.state);
+        }
+        self.library.keep_only(&self.state.inputs, &[STATE]);
+    }
+
+    /// The model of every module, from the sources as they are now. It also readies the next build in this process.
+    pub fn models(&mut self, diagnostics: &mut Vec<Diagnostic>) -> Option<Vec<Arc<Module>>> {
+        let mut records = self.state.inputs.clone();
+        let models = (0..ATTEMPTS).find_map(|_| {
+            diagnostics.clear();
+            let inputs =
+                self.library.refresh(SystemTime::now(), self.sources.scan(&self.progress), &mut records, diagnostics);
+            self.load_models(&inputs, &mut records, diagnostics).ok()
+        });
+        self.progress.finish();
+        diagnostics.extend(models.is_none().then(kept_changing));
+        models.flatten()
+    }
+
+    /// Removes the SDK and its cache, and returns how many files that was.
+    pub fn clean(&self, force: bool) -> Result<usize, Vec<Diagnostic>> {
+        let out = &self.config.out;
+        let mut removed = 0;
+        if out.join(output::MANIFEST).exists() || out.join(output::LOCK).exists() {
+            let lock = Lock::create(out)?;
+            let changes = Survey::take(out, Some(&lock))?.changes(&[], Vec::new());
+            let objections: Vec<_> = changes.files.iter().filter_map(|change| change.objection(out)).collect();
+            if !force && !objections.is_empty() {
+                return Err(objections);
+            }
+            output::remove_all(out, lock, &changes)?;
+            removed = changes.files.len();
+        }
+        self.cache.clear();
+        Ok(removed)
+    }
+}
+
+fn kept_changing() -> Diagnostic {
+    Diagnostic::error("the inputs kept changing while they were read").help("try again once they are still")
+}
+
+/// Programs import modules by name, so one on disk is not renamed unless the configuration asks for it.
+fn renamed_modules(
+    before: &BTreeMap<String, String>,
+    after: &BTreeMap<String, String>,
+    config: &PackageConfig,
+) -> Vec<Diagnostic> {
+    let renamed = |(group, old): (&String, &String)| {
+        let new = after.get(group).filter(|new| *new != old && !config.selection.modules.contains_key(group))?;
+        let error = Diagnostic::error(format!("this build would rename the module of {group} from `{old}` to `{new}`"));
+        Some(error.help(format!(
+            "to keep the name, add this line to the package in k8sgen.toml; to accept the new one, pass `--force`\n\
+             modules.\"{group}\" = \"{old}\""
+        )))
+    };
+    before.iter().filter_map(renamed).collect()
+}

@@ -1,0 +1,62 @@
+//! The Python SDK.
+
+mod classes;
+mod hints;
+mod index;
+mod project;
+mod provider;
+mod resource;
+mod text;
+
+use self::hints::Scope;
+use super::{File, Part};
+use crate::model::{Module, ModuleId, Package};
+use crate::names::python as names;
+
+pub fn files(package: &Package, part: &Part) -> Vec<File> {
+    let in_module = |id: &ModuleId, name: &str, text| File::new(format!("{}/{name}.py", folder(package, id)), text);
+    match part {
+        Part::Resource(resource) => {
+            vec![in_module(&resource.module, &resource.identity.file, resource::file(package, resource))]
+        }
+        Part::Inputs(module) => vec![in_module(&module.id, "_inputs", inputs(package, module))],
+        Part::Outputs(module) => vec![in_module(&module.id, "outputs", outputs(package, module))],
+        Part::Index(module) => vec![in_module(&module.id, "__init__", index::version(module))],
+        Part::Root(modules) => project::files(package, modules),
+        Part::Whole(_) => Vec::new(),
+    }
+}
+
+fn folder(package: &Package, id: &ModuleId) -> String {
+    format!("{}/{}/{}", names::package(package), names::module(&id.label), names::module(&id.version))
+}
+
+/// Whether the module offers the official SDK's `meta/v1` types as its own, as crd2pulumi's does.
+fn lends_meta(package: &Package, module: &Module) -> bool {
+    module.id.is_meta() && !package.builtin && package.settings.mimics_crd2pulumi()
+}
+
+fn inputs(package: &Package, module: &Module) -> String {
+    let scope = Scope::of_types(package, module);
+    let mut body = String::new();
+    for each in &module.enums {
+        classes::enumeration(&mut body, &scope, each);
+    }
+    for each in &module.types {
+        classes::input_type(&mut body, &scope, each);
+    }
+    let lent = lends_meta(package, module).then_some("from pulumi_kubernetes.meta.v1._inputs import *");
+    scope.file(&format!("The input types of {}.", module.id), lent, &body)
+}
+
+fn outputs(package: &Package, module: &Module) -> String {
+    let scope = Scope::of_types(package, module);
+    let mut body = String::new();
+    for each in &module.types {
+        classes::output_type(&mut body, &scope, each);
+    }
+    let enums = module.enums.iter().map(|each| format!("from ._inputs import {0} as {0}", each.name));
+    let lent = lends_meta(package, module).then(|| "from pulumi_kubernetes.meta.v1.outputs import *".to_owned());
+    let imports: Vec<String> = enums.chain(lent).collect();
+    scope.file(&format!("The output types of {}.", module.id), imports.iter().map(String::as_str), &body)
+}

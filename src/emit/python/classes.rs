@@ -1,0 +1,153 @@
+//! Args classes, TypedDicts, output classes and enums.
+
+use super::hints::{Helper, Hints, Scope, Side};
+use super::text::{Quoted, docstring};
+use crate::emit::{docs, put};
+use crate::model::{EnumType, Field, ObjectType};
+use crate::names::python as names;
+
+/// What an output class inherits from `dict`, and a field may hide, as it does in the official SDK.
+#[rustfmt::skip]
+const DICT_METHODS: [&str; 11] =
+    ["clear", "copy", "fromkeys", "get", "items", "keys", "pop", "popitem", "setdefault", "update", "values"];
+
+pub fn enumeration(mut out: &mut String, scope: &Scope, each: &EnumType) {
+    put!(out, "\n\nclass {}(str, {}):", each.name, scope.helper(Helper::Enum));
+    for value in &each.values {
+        put!(out, "    {} = {}", names::snake(value).to_ascii_uppercase(), Quoted(value));
+    }
+}
+
+pub fn input_type(out: &mut String, scope: &Scope, each: &ObjectType) {
+    let (hints, description) = (Hints::new(scope, &each.fields), each.description.as_deref().unwrap_or_default());
+    args_class(out, &hints, &format!("{}Args", each.name), description, &each.fields, each.open);
+    aliases(out, each, "Args");
+    if scope.has_dicts() {
+        typed_dict(out, &hints, each);
+        aliases(out, each, "ArgsDict");
+    }
+}
+
+pub fn args_class(mut out: &mut String, hints: &Hints, name: &str, description: &str, fields: &[Field], open: bool) {
+    put!(out, "\n\nclass {name}({}.Args):", hints.scope.helper(Helper::Runtime));
+    class_docstring(out, description);
+    constructor(out, hints, fields, Side::Given, open);
+    for field in fields {
+        getter(out, hints, field, Side::Held, None);
+    }
+}
+
+fn typed_dict(mut out: &mut String, hints: &Hints, each: &ObjectType) {
+    put!(out, "\n\nclass {}ArgsDict({}):", each.name, hints.scope.helper(Helper::TypedDict));
+    class_docstring(out, each.description.as_deref().unwrap_or_default());
+    for field in required_first(&each.fields) {
+        out.extend(["    ", &field.python, ": "]);
+        if !field.required {
+            out.extend([hints.scope.helper(Helper::NotRequired), "["]);
+        }
+        hints.annotation(out, &field.ty, Side::Given, false, None);
+        out.push_str(if field.required { "\n" } else { "]\n" });
+        docstring(out, "    ", &docs::of_field(field));
+    }
+    if each.fields.is_empty() {
+        put!(out, "    pass");
+    }
+}
+
+pub fn output_type(mut out: &mut String, scope: &Scope, each: &ObjectType) {
+    let hints = Hints::new(scope, &each.fields);
+    put!(out, "\n\nclass {}({}.Record):", each.name, scope.helper(Helper::Runtime));
+    class_docstring(out, each.description.as_deref().unwrap_or_default());
+    constructor(out, &hints, &each.fields, Side::Output, false);
+    for field in &each.fields {
+        getter(out, &hints, field, Side::Output, None);
+    }
+    aliases(out, each, "");
+}
+
+fn aliases(out: &mut String, each: &ObjectType, suffix: &str) {
+    if !each.aliases.is_empty() {
+        out.push_str("\n\n");
+    }
+    for alias in &each.aliases {
+        out.extend([alias, suffix, " = ", &each.name, suffix, "\n"]);
+    }
+}
+
+pub fn class_docstring(out: &mut String, text: &str) {
+    if !text.is_empty() {
+        docstring(out, "    ", text);
+        out.push('\n');
+    }
+}
+
+fn required_first(fields: &[Field]) -> impl Iterator<Item = &Field> {
+    fields.iter().filter(|field| field.required).chain(fields.iter().filter(|field| !field.required))
+}
+
+fn constructor(mut out: &mut String, hints: &Hints, fields: &[Field], side: Side, open: bool) {
+    out.push_str("    def __init__(\n        self,\n");
+    out.push_str(if fields.is_empty() { "" } else { "        *,\n" });
+    for field in required_first(fields) {
+        parameter(out, hints, field, side);
+    }
+    let unknown = open.then(|| unknown_parameter(out, hints));
+    out.push_str("    ) -> None:\n");
+    if side == Side::Given {
+        parameter_docs(out, fields);
+    }
+    out.extend(["        ", hints.scope.helper(Helper::Runtime), ".assign("]);
+    hints.builtin(out, "locals");
+    out.push_str("()");
+    if let Some(unknown) = unknown {
+        out.extend([", ", &Quoted(&unknown).to_string()]);
+    }
+    for (name, constant) in constants(fields) {
+        out.extend([", ", name, "=", &Quoted(constant).to_string()]);
+    }
+    put!(out, ")");
+}
+
+pub fn constants(fields: &[Field]) -> impl Iterator<Item = (&str, &str)> {
+    fields.iter().filter_map(|field| Some((&*field.python, field.constant.as_deref()?)))
+}
+
+pub fn parameter(out: &mut String, hints: &Hints, field: &Field, side: Side) {
+    out.extend(["        ", &field.python, ": "]);
+    hints.annotation(out, &field.ty, side, !field.required, None);
+    out.push_str(if field.required { ",\n" } else { " = None,\n" });
+}
+
+/// Prints the parameter for fields that the schema does not list, and returns its name.
+pub fn unknown_parameter(mut out: &mut String, hints: &Hints) -> String {
+    let name = hints.scope.free("unknown");
+    put!(out, "        **{name}: {},", hints.scope.helper(Helper::Any));
+    name
+}
+
+/// Editors show these while a call is typed. The getters have the whole text.
+pub fn parameter_docs(out: &mut String, fields: &[Field]) {
+    let mut text = String::new();
+    for field in required_first(fields).filter(|field| field.constant.is_none()) {
+        if let Some(description) = &field.description {
+            text.extend(["\n:param ", &field.python, ": ", &docs::first_sentence(description)]);
+        }
+    }
+    docstring(out, "        ", &text);
+}
+
+pub fn getter(mut out: &mut String, hints: &Hints, field: &Field, side: Side, wrapper: Option<Helper>) {
+    put!(out, "\n    @{}({})", hints.scope.helper(Helper::Field), Quoted(&field.wire));
+    out.extend(["    def ", &field.python, "(self) -> "]);
+    hints.annotation(out, &field.ty, side, !field.required, wrapper);
+    let hides_a_method = side == Side::Output && wrapper.is_none() && DICT_METHODS.contains(&&*field.python);
+    let ignore = if hides_a_method { "  # type: ignore[override]\n" } else { "\n" };
+    match &*docs::of_field(field) {
+        "" => out.extend([": ...", ignore]),
+        text => {
+            out.extend([":", ignore]);
+            docstring(out, "        ", text);
+            out.push_str("        ...\n");
+        }
+    }
+}

@@ -1,0 +1,361 @@
+"""What the generated classes share."""
+
+import dataclasses
+import functools
+import importlib
+import inspect
+import os
+import sys
+import types
+import typing
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, TypeVar, Union
+
+import pulumi
+import pulumi.runtime
+import semver
+
+from . import _utilities
+
+if sys.version_info >= (3, 11):
+    from typing import NotRequired as NotRequired
+    from typing import TypedDict as TypedDict
+else:
+    from typing_extensions import NotRequired as NotRequired
+    from typing_extensions import TypedDict as TypedDict
+
+T = TypeVar("T")
+T_co = TypeVar("T_co", covariant=True)
+R = TypeVar("R", bound="Resource")
+
+# `Input[T]` names T three times, so a checker that expands nested TypedDicts does 3^depth times the work. This
+# names it once, and still checks every dictionary that is not inside an Output.
+if TYPE_CHECKING:
+    Nested = Union[T, Awaitable[Any], pulumi.Output[Any]]  # noqa: UP007
+else:
+    Nested = pulumi.Input
+
+
+class Args:
+    """The base of input types."""
+
+    def __init_subclass__(cls) -> None:
+        pulumi.input_type(cls)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in vars(self).items())})"
+
+
+class Record(dict[str, Any]):
+    """The base of output types: a dictionary with a getter for each field."""
+
+    def __init_subclass__(cls) -> None:
+        pulumi.output_type(cls)
+
+
+class Field(Protocol, Generic[T_co]):
+    """A field as type checkers see it. At run time it is a `property`."""
+
+    def __get__(self, instance: object, owner: type | None = None, /) -> T_co: ...
+    def __set__(self, instance: Args, value: Any, /) -> None: ...
+
+
+def field(wire_name: str) -> Callable[[Callable[[Any], T]], Field[T]]:
+    """Makes the method below it the field that a manifest calls `wire_name`."""
+
+    def decorate(declaration: Callable[[Any], T]) -> Any:
+        name = declaration.__name__
+
+        def get(self: Any) -> Any:
+            return pulumi.get(self, name)
+
+        def set(self: Any, value: Any) -> None:
+            pulumi.set(self, name, value)
+
+        get.__name__, get.__doc__, get.__annotations__ = name, declaration.__doc__, declaration.__annotations__
+        vars(get).update(__wrapped__=declaration, _pulumi_name=wire_name)
+        return property(get, set)
+
+    return decorate
+
+
+def assign(arguments: dict[str, Any], unknown: str | None = None, /, **constants: str) -> None:
+    """Stores the arguments of a constructor, given as its `locals()`, that are not None."""
+    target = arguments["self"]
+    store = target if isinstance(target, dict) else vars(target)
+    for name, value in arguments.items():
+        if name == unknown:
+            for key, item in value.items():
+                store[key] = item
+        elif name != "self" and value is not None:
+            store[name] = constants.get(name, value)
+
+
+@functools.cache
+def _wire_names(cls: type) -> dict[str, str]:
+    getters = {name: member.fget for name, member in vars(cls).items() if isinstance(member, property)}
+    return {name: vars(get)["_pulumi_name"] for name, get in getters.items() if hasattr(get, "_pulumi_name")}
+
+
+@functools.cache
+def _accepted(cls: Any) -> dict[str, Any]:
+    """The hint of each field of an input type, by its name on the wire."""
+    hints = typing.get_type_hints(cls.__init__, localns={"Output": pulumi.Output, "T": Any})
+    return {wire: hints[name] for name, wire in _wire_names(cls).items()}
+
+
+def _alternatives(hint: Any) -> Iterator[Any]:
+    if typing.get_origin(hint) in (Union, types.UnionType):
+        for member in typing.get_args(hint):
+            yield from _alternatives(member)
+    else:
+        yield hint
+
+
+def _with_wire_names(value: Any, hint: Any) -> Any:
+    """Translates keys all the way down. Pulumi does so itself, but not inside a union or an open object."""
+    if isinstance(value, pulumi.Output) or inspect.isawaitable(value):
+        return pulumi.Output.from_input(value).apply(lambda known: _with_wire_names(known, hint))
+    choices = list(_alternatives(hint))
+
+    def element(container: type) -> Any:
+        return next((typing.get_args(each)[-1] for each in choices if typing.get_origin(each) is container), Any)
+
+    if isinstance(value, (list, tuple)):
+        return [_with_wire_names(item, element(Sequence)) for item in value]
+    if isinstance(value, Mapping):
+        cls = next((each for each in choices if hasattr(each, "_pulumi_input_type")), None)
+        if cls is None:
+            return {key: _with_wire_names(value[key], element(Mapping)) for key in value}
+    elif hasattr(value, "_pulumi_input_type"):
+        cls, value = type(value), vars(value)
+    else:
+        return value
+    names, accepted = _wire_names(cls), _accepted(cls)
+    fields = {names.get(key, key): value[key] for key in value}
+    return {wire: _with_wire_names(item, accepted.get(wire, Any)) for wire, item in fields.items()}
+
+
+def options(opts: pulumi.ResourceOptions | None) -> pulumi.ResourceOptions:
+    """`opts`, with the provider's release unless they name one."""
+    if not isinstance(opts, (pulumi.ResourceOptions, type(None))):
+        raise TypeError(f"opts must be a pulumi.ResourceOptions, and is {opts!r}")
+    return pulumi.ResourceOptions.merge(pulumi.ResourceOptions(version=_utilities.get_version()), opts)
+
+
+def _bind(
+    owner: type, cls: Any, args: tuple[Any, ...], kwargs: dict[str, Any]
+) -> tuple[dict[str, Any], pulumi.ResourceOptions]:
+    """The fields and the options of a call to either form of constructor."""
+    has_args_object = "args" in kwargs or (len(args) > 0 and isinstance(args[0], cls))
+    has_args_object |= len(args) == 2 and args[0] is None and isinstance(args[1], pulumi.ResourceOptions)
+    order = ["args", "opts"] if has_args_object else ["opts", *_wire_names(cls)]
+    if len(args) > len(order):
+        raise TypeError(f"{owner.__name__}() takes at most {len(order) + 1} positional arguments")
+    given = dict(zip(order, args, strict=False))
+    for name, value in kwargs.items():
+        if name in given:
+            raise TypeError(f"{owner.__name__}() got multiple values for argument {name!r}")
+        if name not in order and (has_args_object or not cls.__init__.__code__.co_flags & inspect.CO_VARKEYWORDS):
+            raise TypeError(f"{owner.__name__}() got an unexpected keyword argument {name!r}")
+        given[name] = value
+    opts = options(given.pop("opts", None))
+    if has_args_object:
+        given = {} if given["args"] is None else dict(vars(given["args"]))
+    return given, opts
+
+
+def _props(cls: Any, values: dict[str, Any]) -> Any:
+    """Pulumi takes the names and types of the fields from the class of this object."""
+    props = cls.__new__(cls)
+    vars(props).update(values)
+    return props
+
+
+@dataclasses.dataclass(frozen=True)
+class Kind:
+    """What sets one resource class apart."""
+
+    token: str
+    args: Any
+    constants: Mapping[str, str]
+    aliases: Sequence[str] = ()
+    secrets: Sequence[str] = ()
+    has_loose_objects: bool = False
+
+    def inputs(self, given: dict[str, Any]) -> dict[str, Any]:
+        names, optional = _wire_names(self.args), self.args.__init__.__kwdefaults__
+        for name in names:
+            if name not in optional and given.get(name) is None:
+                raise TypeError(f"Missing required property {name!r}")
+        if self.has_loose_objects:
+            accepted = _accepted(self.args)
+            given = {name: _with_wire_names(value, accepted.get(names.get(name, ""))) for name, value in given.items()}
+        secrets = {name: pulumi.Output.secret(given[name]) for name in self.secrets if given.get(name) is not None}
+        return {**given, **secrets, **self.constants}
+
+
+class Resource(pulumi.CustomResource):
+    """The base of Kubernetes resources."""
+
+    _kind: ClassVar[Kind]
+
+    def __init_subclass__(cls) -> None:
+        if "_kind" in vars(cls):
+            pulumi.type_token(cls._kind.token)(cls)
+
+    def __init__(self, resource_name: str, /, *args: Any, **kwargs: Any) -> None:
+        kind = self._kind
+        given, opts = _bind(type(self), kind.args, args, kwargs)
+        # Each key gets an output, so those that are not sent must be here too.
+        values = dict.fromkeys(
+            name for base in type(self).__mro__ if "_kind" in vars(base) for name in _wire_names(base)
+        )
+        if opts.id is None and opts.urn is None:
+            values.update(kind.inputs(given))
+        own = pulumi.ResourceOptions(
+            aliases=[pulumi.Alias(type_=token) for token in kind.aliases] or None,
+            additional_secret_outputs=[_wire_names(kind.args)[name] for name in kind.secrets] or None,
+        )
+        opts = pulumi.ResourceOptions.merge(opts, own)
+        super().__init__(kind.token, resource_name, _props(kind.args, values), opts)
+
+    @classmethod
+    def get(cls: type[R], resource_name: str, id: pulumi.Input[str], opts: pulumi.ResourceOptions | None = None) -> R:
+        """Reads an existing object. Its `id` is `<namespace>/<name>`, or the name alone if it has no namespace."""
+        return cls(resource_name, opts=pulumi.ResourceOptions.merge(opts, pulumi.ResourceOptions(id=id)))
+
+
+def parse_bool(text: str) -> bool:
+    """Accepts what Go does, since the provider reads the same variables."""
+    if text in ("1", "t", "T", "true", "TRUE", "True", "0", "f", "F", "false", "FALSE", "False"):
+        return text[0] in "1tT"
+    raise ValueError(text)
+
+
+class Provider(pulumi.ProviderResource):
+    """The base of the provider."""
+
+    _args: ClassVar[Any]
+    _variables: ClassVar[Mapping[type, Mapping[str, tuple[str, Callable[[str], Any]]]]]
+
+    def __init__(self, resource_name: str, /, *args: Any, **kwargs: Any) -> None:
+        given, opts = _bind(type(self), self._args, args, kwargs)
+        values = dict.fromkeys(_wire_names(self._args))
+        for name, value in self._with_defaults(self._args, given).items():
+            hint = _accepted(self._args)[_wire_names(self._args)[name]]
+            if type(value) in self._variables:
+                value = _props(type(value), self._with_defaults(type(value), vars(value)))
+            # A provider's configuration is all strings, and the rest travels as JSON.
+            if value is not None and str not in _alternatives(hint):
+                value = pulumi.Output.from_input(_with_wire_names(value, hint)).apply(pulumi.runtime.to_json)
+            values[name] = value
+        super().__init__("kubernetes", resource_name, _props(self._args, values), opts)
+
+    def _with_defaults(self, cls: type, given: dict[str, Any]) -> dict[str, Any]:
+        values = dict(given)
+        for name, (variable, parse) in self._variables[cls].items():
+            if values.get(name) is None and variable in os.environ:
+                try:
+                    values[name] = parse(os.environ[variable])
+                except ValueError:
+                    continue  # As in the official SDK, a value that cannot be read counts as none.
+        return values
+
+
+class _LazyPackage(types.ModuleType):
+    _modules: Sequence[str]
+    _files: Mapping[str, str]
+    _has_inputs: bool
+
+    def __getattr__(self, name: str) -> Any:
+        value: Any
+        if name in self._files:
+            value = getattr(self._load(self._files[name]), name)
+        elif name in self._modules or name in self._files.values():
+            value = self._load(name)
+        elif name == "__all__":
+            value = [each for each in dir(self) if not each.startswith("_")]
+        elif name[:1].isupper() and self._has_inputs and self._is_input(name):
+            value = getattr(self._load("_inputs"), name)
+        elif name in ("helm", "kustomize", "yaml") and self.__name__ == "pulumi_kubernetes":
+            value = self._load(name)
+        else:
+            raise AttributeError(f"module {self.__name__!r} has no attribute {name!r}")
+        vars(self)[name] = value
+        return value
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        # Importing `Kind.py` binds the file here, where it would hide the class `Kind`.
+        if not (isinstance(value, types.ModuleType) and name in self._files):
+            super().__setattr__(name, value)
+
+    def __dir__(self) -> list[str]:
+        inputs = filter(self._is_input, vars(self._load("_inputs"))) if self._has_inputs else ()
+        return sorted({*super().__dir__(), *self._modules, *self._files, *inputs})
+
+    def _load(self, name: str) -> types.ModuleType:
+        return importlib.import_module(f"{self.__name__}.{name}")
+
+    def _is_input(self, name: str) -> bool:
+        member = vars(self._load("_inputs")).get(name)
+        return isinstance(member, type) and member.__module__.endswith("._inputs")
+
+
+def export(
+    package: str, modules: Sequence[str], files: Mapping[str, Sequence[str]] | None = None, inputs: bool = False
+) -> None:
+    """Gives a package its names, each of which loads when it is first used."""
+    module = sys.modules[package]
+    classes = {name: file for file, names in (files or {}).items() for name in names}
+    vars(module).update(_modules=modules, _files=classes, _has_inputs=inputs)
+    module.__class__ = _LazyPackage
+
+
+def _version() -> semver.Version:
+    # Pulumi refuses a second registration of one version, and the official SDK may come after this package.
+    return semver.Version.parse(_utilities.get_version()).replace(prerelease="k8sgen")
+
+
+class _ResourceModule(pulumi.runtime.ResourceModule):
+    """Turns a reference to a resource of one group and version back into its class."""
+
+    def __init__(self, path: str) -> None:
+        self.k8sgen_paths = [path]
+
+    def version(self) -> semver.Version:
+        return _version()
+
+    def construct(self, name: str, typ: str, urn: str) -> pulumi.Resource:
+        for module in map(importlib.import_module, self.k8sgen_paths):
+            for cls in (getattr(module, each) for each in vars(module)["_files"]):
+                if issubclass(cls, pulumi.Resource) and vars(cls)["_kind"].token == typ:
+                    return typing.cast(Any, cls)(name, pulumi.ResourceOptions(urn=urn))
+        return pulumi.CustomResource(typ, name, None, pulumi.ResourceOptions(urn=urn))
+
+
+class _ResourcePackage(pulumi.runtime.ResourcePackage):
+    def __init__(self, package: str) -> None:
+        self._package = package
+
+    def version(self) -> semver.Version:
+        return _version()
+
+    def construct_provider(self, name: str, typ: str, urn: str) -> Any:
+        return sys.modules[self._package].Provider(name, pulumi.ResourceOptions(urn=urn))
+
+
+def register(package: str, modules: Mapping[str, str], has_provider: bool) -> None:
+    """Tells Pulumi where the classes are. Several generated packages may have kinds of one group and version."""
+    registered = vars(pulumi.runtime).setdefault("_k8sgen_registered", {})
+    for api_version, path in modules.items():
+        key = (api_version, _utilities.get_version())
+        if key in registered:
+            registered[key].k8sgen_paths.append(f"{package}.{path}")
+        else:
+            registered[key] = _ResourceModule(f"{package}.{path}")
+            pulumi.runtime.register_resource_module("kubernetes", api_version, registered[key])
+    key = ("provider", _utilities.get_version())
+    if has_provider and key not in registered:
+        registered[key] = _ResourcePackage(package)
+        pulumi.runtime.register_resource_package("kubernetes", registered[key])

@@ -1,0 +1,76 @@
+"""For kinds that have no class of their own."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pulumi
+from pulumi import Input, ResourceOptions
+
+from .. import _runtime
+from .._runtime import field as _field
+from ..meta import v1 as _meta_v1
+
+__all__ = ["CustomResource", "CustomResourceArgs"]
+
+
+class CustomResourceArgs(_runtime.Args):
+    """The fields that are sent."""
+
+    def __init__(
+        self,
+        *,
+        api_version: Input[str],
+        kind: Input[str],
+        metadata: "Input[_meta_v1.ObjectMetaArgs | Mapping[str, Any]] | None" = None,
+        spec: Any = None,
+    ) -> None:
+        _runtime.assign(locals())
+
+    @_field("apiVersion")
+    def api_version(self) -> Input[str]:
+        """The group and version of the object."""
+        ...
+
+    @_field("kind")
+    def kind(self) -> Input[str]:
+        """The kind of the object."""
+        ...
+
+    @_field("metadata")
+    def metadata(self) -> "Input[_meta_v1.ObjectMetaArgs] | None":
+        """The name, namespace, labels and other metadata of the object."""
+        ...
+
+    @_field("spec")
+    def spec(self) -> Any:
+        """Sent as it is, so its keys are those of a manifest."""
+        ...
+
+
+class CustomResource(pulumi.CustomResource):
+    """An object of any kind, with an untyped `spec`."""
+
+    def __init__(
+        self,
+        resource_name: str,
+        api_version: str,
+        kind: str,
+        spec: Any = None,
+        metadata: "Input[_meta_v1.ObjectMetaArgs | Mapping[str, Any]] | None" = None,
+        opts: ResourceOptions | None = None,
+    ) -> None:
+        props = CustomResourceArgs(api_version=api_version, kind=kind)
+        vars(props).update(metadata=metadata, spec=spec)
+        super().__init__(f"kubernetes:{api_version}:{kind}", resource_name, props, _runtime.options(opts))  # type: ignore[arg-type]
+
+    @staticmethod
+    def get(
+        resource_name: str,
+        api_version: str,
+        kind: str,
+        id: Input[str],
+        opts: ResourceOptions | None = None,
+    ) -> "CustomResource":
+        """Reads an existing object. Its `id` is `<namespace>/<name>`, or the name alone if it has no namespace."""
+        opts = ResourceOptions.merge(opts, ResourceOptions(id=id))
+        return CustomResource(resource_name, api_version, kind, opts=opts)

@@ -1,0 +1,72 @@
+//! `Provider` and the types of its settings.
+
+use super::classes::{args_class, class_docstring, input_type};
+use super::hints::{Helper, Hints, Scope};
+use super::resource::constructors;
+use super::text::Quoted;
+use crate::emit::put;
+use crate::model::provider::{GROUPS, Group, Kind, PROVIDER};
+use crate::model::{Field, ModuleId, ObjectType, Package, TypeRef};
+use crate::names::python as names;
+
+/// The public names of `provider.py`.
+pub fn exports(package: &Package) -> Vec<String> {
+    let has_dicts = Scope::new(package, None, "", Default::default()).has_dicts();
+    let suffixes = if has_dicts { &["Args", "ArgsDict"][..] } else { &["Args"] };
+    let groups = GROUPS.iter().flat_map(|group| suffixes.iter().map(|suffix| format!("{}{suffix}", group.name)));
+    groups.chain(["Provider".into(), "ProviderArgs".into()]).collect()
+}
+
+pub fn file(package: &Package) -> String {
+    let root = ModuleId::new("", "");
+    let scope = Scope::new(package, Some(&root), "", Default::default());
+    let mut out = String::new();
+    for group in GROUPS {
+        let (name, description) = (group.name.into(), Some(group.description.into()));
+        let fields = fields(group, &root);
+        let ty = ObjectType {
+            name,
+            aliases: Vec::new(),
+            group: "".into(),
+            description,
+            fields,
+            open: false,
+            is_resource: false,
+        };
+        input_type(&mut out, &scope, &ty);
+    }
+    let fields = fields(&PROVIDER, &root);
+    let hints = Hints::new(&scope, &fields);
+    args_class(&mut out, &hints, "ProviderArgs", "The arguments of a Provider.", &fields, false);
+
+    put!(out, "\n\nclass Provider({}.Provider):", scope.helper(Helper::Runtime));
+    class_docstring(&mut out, PROVIDER.description);
+    put!(out, "    _args = ProviderArgs\n    _variables = {{");
+    for (group, class) in GROUPS.iter().chain([&&PROVIDER]).map(|group| (group, format!("{}Args", group.name))) {
+        put!(out, "        {class}: {{");
+        for (setting, variable) in group.settings.iter().filter_map(|setting| Some((setting, setting.variable?))) {
+            let parser = match setting.kind {
+                Kind::Bool => "_runtime.parse_bool",
+                Kind::Int => "int",
+                Kind::Number => "float",
+                Kind::String | Kind::Group(_) => "str",
+            };
+            put!(out, "            {}: ({}, {parser}),", Quoted(&names::snake(setting.wire)), Quoted(variable));
+        }
+        put!(out, "        }},");
+    }
+    put!(out, "    }}\n");
+    constructors(&mut out, &hints, "ProviderArgs", &fields, false);
+    scope.file("The Kubernetes provider.", None, &out)
+}
+
+fn fields(group: &Group, root: &ModuleId) -> Vec<Field> {
+    let reference =
+        |group: &Group| TypeRef { module: root.clone(), name: group.name.into(), open: false, is_resource: false };
+    let fields = group.settings.iter().map(|setting| Field {
+        python: names::snake(setting.wire).into(),
+        description: Some(setting.docs().into()),
+        ..Field::new(setting.wire.into(), setting.kind.ty(reference))
+    });
+    fields.collect()
+}

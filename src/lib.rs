@@ -1,0 +1,45 @@
+//! k8sgen turns Kubernetes schemas into typed Pulumi SDKs, and keeps them fresh.
+//!
+//! Its interface is the command line. `docs/architecture.md` maps the modules; each uses only those above it here.
+
+// Values
+#[warn(clippy::disallowed_methods)]
+mod config;
+mod diagnostic;
+mod digest;
+#[warn(clippy::disallowed_methods)]
+mod model;
+mod progress;
+
+// Read
+#[warn(clippy::disallowed_methods)]
+mod schema;
+
+// Transform
+#[warn(clippy::disallowed_methods)]
+mod emit;
+#[warn(clippy::disallowed_methods)]
+mod lower;
+#[warn(clippy::disallowed_methods)]
+mod names;
+#[warn(clippy::disallowed_methods)]
+mod plan;
+
+// Memoize
+#[warn(clippy::disallowed_methods)]
+mod db;
+
+// World
+mod cache;
+mod output;
+mod source;
+mod stamp;
+
+// Drive
+mod build;
+mod project;
+
+// Talk
+mod cli;
+
+pub use cli::run;

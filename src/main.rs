@@ -1,0 +1,11 @@
+//! The `k8sgen` command.
+
+use std::process::ExitCode;
+
+// A build makes millions of small values on every core.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> ExitCode {
+    k8sgen::run(std::env::args_os())
+}

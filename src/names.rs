@@ -1,0 +1,108 @@
+//! The one place where names in code are made from names in schemas. Wire names never change.
+
+mod claims;
+pub mod python;
+
+pub use self::claims::Claims;
+use crate::digest::Digest;
+
+/// Past this a nested type's name is cut, since it would otherwise grow with the square of the input.
+const LONGEST_TYPE_NAME: usize = 400;
+
+/// Files and folders of these names cannot exist on Windows, whatever their extension.
+fn is_device(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    let numbered = name.len() == 4 && name.ends_with(|last: char| last.is_ascii_digit());
+    matches!(&*name, "con" | "prn" | "aux" | "nul") || numbered && matches!(&name[..3], "com" | "lpt")
+}
+
+/// `error-retry` and `error_retry` are `ErrorRetry`.
+pub fn pascal(wire: &str) -> String {
+    let mut name = String::with_capacity(wire.len());
+    for word in wire.split(|character: char| !character.is_ascii_alphanumeric()).filter(|word| !word.is_empty()) {
+        name.push(word.as_bytes()[0].to_ascii_uppercase().into());
+        name.push_str(&word[1..]);
+    }
+    name
+}
+
+/// The class of a kind, or the type of a spec's definition.
+pub fn class(name: &str) -> String {
+    let name = pascal(name);
+    let name = if name.starts_with(|first: char| first.is_ascii_alphabetic()) { name } else { format!("X{name}") };
+    shortened(name)
+}
+
+/// What a property adds to its parent's name, as in crd2pulumi.
+pub fn nested(wire: &str) -> String {
+    if wire.eq_ignore_ascii_case("arg") || wire.eq_ignore_ascii_case("args") {
+        return "Arguments".into();
+    }
+    Some(pascal(wire)).filter(|name| !name.is_empty()).unwrap_or_else(|| "Field".into())
+}
+
+pub fn shortened(name: String) -> String {
+    if name.len() <= LONGEST_TYPE_NAME {
+        return name;
+    }
+    let digest = Digest::of_bytes(name.as_bytes()).to_string();
+    format!("{}_{}", &name[..LONGEST_TYPE_NAME / 2], &digest[..12])
+}
+
+/// The folder for the first `labels` labels of an API group.
+pub fn module_label(group: &str, labels: usize) -> String {
+    folder(&group.split('.').take(labels).collect::<Vec<_>>().join("_"))
+}
+
+pub fn folder(name: &str) -> String {
+    let safe = |character: char| if character.is_ascii_alphanumeric() { character.to_ascii_lowercase() } else { '_' };
+    let name: String = name.chars().take(200).map(safe).collect();
+    match name.chars().next() {
+        Some('a'..='z') if is_device(&name) => format!("{name}_"),
+        Some('a'..='z') => name,
+        _ => format!("x{name}"),
+    }
+}
+
+/// File stems for a module's resources that differ in more than case, from each other and from the module's own files.
+#[derive(Default)]
+pub struct Files {
+    taken: rustc_hash::FxHashMap<String, usize>,
+}
+
+impl Files {
+    pub fn stem(&mut self, class: &str) -> String {
+        const OWN: [&str; 6] = ["outputs", "index", "types", "init", "doc", "pulumitypes"];
+        let folded = class.to_ascii_lowercase();
+        let reserved = usize::from(is_device(class) || OWN.contains(&&*folded));
+        let count = self.taken.entry(folded).or_insert(reserved);
+        *count += 1;
+        // No class has two underscores in a row, so this is no other class's stem.
+        if *count == 1 { class.into() } else { format!("{class}__{count}") }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nested_names_follow_crd2pulumi() {
+        let names = ["error-retry", "max_age", "-XX", "args", "Arg", "extraArgs", "a.b/c", "*", "3scale"].map(nested);
+        let expected = ["ErrorRetry", "MaxAge", "XX", "Arguments", "Arguments", "ExtraArgs", "ABC", "Field", "3scale"];
+        assert_eq!(names, expected);
+    }
+
+    #[test]
+    fn folders_are_identifiers_that_windows_accepts() {
+        let labels = ["cert-manager.io", "3scale.net", "aux.example.com"].map(|group| module_label(group, 1));
+        assert_eq!(labels, ["cert_manager", "x3scale", "aux_"]);
+    }
+
+    #[test]
+    fn file_stems_differ_in_more_than_case() {
+        let mut files = Files::default();
+        let stems = ["URL", "Url", "Outputs", "Con"].map(|class| files.stem(class));
+        assert_eq!(stems, ["URL", "Url__2", "Outputs__2", "Con__2"]);
+    }
+}

@@ -1,0 +1,128 @@
+//! Decides, from outlines alone, which definitions the SDK has, where they live and what they are called.
+//!
+//! This is the only step that sees the whole package. Each definition leaves it with a [`Role`] that holds all it
+//! needs to know of the others, so later steps run for one definition or one module, and only if its key changed.
+
+mod aliases;
+mod collect;
+mod labels;
+mod reach;
+mod roles;
+mod select;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::config::PackageConfig;
+use crate::diagnostic::Diagnostic;
+use crate::digest::Digest;
+use crate::model::{Gvk, Identity, ModuleId, ModuleSummary, Package, Text, TypeRef};
+use crate::schema::{Outline, Schema};
+
+/// An input file. Later ones win over earlier ones.
+#[derive(Clone, Copy)]
+pub struct Origin<'a> {
+    pub file: &'a str,
+    /// Which of the package's sources it belongs to.
+    pub source: usize,
+    pub outline: &'a Outline,
+    /// The last good state of a file that is broken now. It supplies only what no other origin has.
+    pub fallback: bool,
+}
+
+/// One entry of one origin.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Part {
+    pub origin: usize,
+    pub entry: usize,
+}
+
+pub struct Plan {
+    pub package: Arc<Package>,
+    /// Sorted by id.
+    pub modules: Vec<ModulePlan>,
+    /// The module of each API group that is not built in.
+    pub labels: BTreeMap<String, String>,
+    pub replacements: Vec<Replacement>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+pub struct ModulePlan {
+    pub summary: ModuleSummary,
+    /// Built-in definitions first, then by name.
+    pub members: Vec<Member>,
+    /// Equal keys give equal files.
+    pub key: Digest,
+}
+
+pub struct Member {
+    /// The name of the definition.
+    pub name: Text,
+    /// The schemas to merge, in order.
+    pub parts: Vec<Part>,
+    pub role: Arc<Role>,
+    pub key: Digest,
+}
+
+/// What the SDK makes of a definition.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Role {
+    pub module: ModuleId,
+    pub group: Text,
+    pub builtin: bool,
+    /// As lenient as crd2pulumi.
+    pub lenient: bool,
+    /// Of its type and its resource, and the stem of the names of its nested types.
+    pub name: Text,
+    pub is_type: bool,
+    /// The name of its Patch variant, if it has one as a type or as a resource.
+    pub twin: Option<Text>,
+    pub twin_is_type: bool,
+    /// Gives the constant `apiVersion` and `kind`.
+    pub kind: Option<Gvk>,
+    pub resources: Vec<Identity>,
+    /// What its references lead to, sorted by the name of the definition.
+    pub links: Vec<(Text, Link)>,
+}
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub enum Link {
+    Object {
+        plain: TypeRef,
+        twin: Option<TypeRef>,
+    },
+    /// A definition without fields, which has no type of its own.
+    Inline(Arc<Schema>),
+}
+
+/// A CRD that a later source defines differently.
+pub struct Replacement {
+    pub earlier: Vec<Part>,
+    pub later: Vec<Part>,
+}
+
+/// Always gives a plan. With errors among its diagnostics, the plan is of all that is valid.
+pub fn plan(origins: &[Origin], config: &PackageConfig) -> Plan {
+    let mut diagnostics = Vec::new();
+    let (definitions, replacements) = collect::collect(origins, &mut diagnostics);
+    let builtin = definitions.iter().any(|definition| definition.is_builtin_kind());
+    let name = config.name.clone().unwrap_or_else(|| if builtin { "kubernetes" } else { "crds" }.into());
+    let package = Arc::new(Package { name, builtin, settings: config.settings.clone() });
+
+    let roots = select::select(&definitions, &config.selection, &mut diagnostics);
+    let reached = reach::reach(&definitions, &roots, builtin, &mut diagnostics);
+    let labels = labels::assign(&definitions, &reached, &config.selection.modules, &mut diagnostics);
+    let aliases = aliases::Aliases::new(&definitions, &config.selection.aliases, &mut diagnostics);
+    let modules = roles::cast(&package, &definitions, &reached, &labels, &aliases);
+
+    let labels = labels.into_iter().filter(|(_, label)| !label.builtin);
+    let labels = labels.map(|(group, label)| (group.to_string(), label.name.to_string())).collect();
+    Plan { package, modules, labels, replacements, diagnostics }
+}
+
+impl Replacement {
+    /// The warning, given the schema of each part.
+    pub fn warning(&self, origins: &[Origin], schema: impl Fn(Part) -> Arc<Schema>) -> Diagnostic {
+        collect::describe_replacement(self, origins, schema)
+    }
+}

@@ -1,0 +1,114 @@
+//! Bytes to schemas: OpenAPI specs and CRDs, in JSON or YAML, become one kind of document.
+
+pub mod builtin;
+mod crd;
+mod document;
+mod json;
+mod keywords;
+pub mod limits;
+mod merge;
+mod openapi;
+mod reader;
+mod sniff;
+mod text;
+mod tree;
+mod yaml;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::document::{CrdVersion, Document, Edge, Entry, LIST_META, OBJECT_META, Outline, is_builtin};
+pub use self::text::{decode, too_large};
+use crate::model::{Constraints, Literal, Text};
+
+/// The part of an OpenAPI schema that an SDK can use. It holds no positions, so moving text changes nothing.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Schema {
+    pub kind: Option<Kind>,
+    pub description: Option<Text>,
+    /// The name of the definition that `$ref` points to.
+    pub reference: Option<Text>,
+    /// Sorted by name.
+    pub properties: Vec<(Text, Arc<Schema>)>,
+    /// Sorted. Absent and empty differ when specs are merged.
+    pub required: Option<Box<[Text]>>,
+    /// The items of an array, or the values of a map.
+    pub element: Option<Arc<Schema>>,
+    /// The members of a `oneOf` or `anyOf` that give a type, where the schema itself gives none.
+    pub alternatives: Box<[Schema]>,
+    pub values: Option<Arc<[Literal]>>,
+    pub constraints: Option<Arc<Constraints>>,
+    pub nullable: bool,
+    pub preserves_unknown_fields: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Kind {
+    Array,
+    Boolean,
+    Integer,
+    IntOrString,
+    Number,
+    Object,
+    String,
+}
+
+impl Schema {
+    fn of(kind: Kind) -> Self {
+        Self { kind: Some(kind), ..Self::default() }
+    }
+
+    fn referring_to(definition: &str) -> Self {
+        Self { reference: Some(definition.into()), ..Self::default() }
+    }
+
+    fn described(self, description: &str) -> Self {
+        Self { description: Some(description.into()), ..self }
+    }
+
+    pub fn property(&self, name: &str) -> Option<&Arc<Schema>> {
+        self.position(name).ok().map(|index| &self.properties[index].1)
+    }
+
+    fn set_property(&mut self, name: &str, schema: Schema) {
+        match self.position(name) {
+            Ok(index) => self.properties[index].1 = Arc::new(schema),
+            Err(index) => self.properties.insert(index, (name.into(), Arc::new(schema))),
+        }
+    }
+
+    fn position(&self, name: &str) -> Result<usize, usize> {
+        self.properties.binary_search_by(|(key, _)| (**key).cmp(name))
+    }
+
+    pub fn requires(&self, name: &str) -> bool {
+        self.required.as_ref().is_some_and(|names| names.binary_search_by(|key| (**key).cmp(name)).is_ok())
+    }
+
+    pub fn has_default(&self) -> bool {
+        self.constraints.as_ref().is_some_and(|constraints| constraints.default.is_some())
+    }
+
+    /// Whether it describes an object field by field.
+    pub fn has_fields(&self) -> bool {
+        !self.properties.is_empty() && matches!(self.kind, None | Some(Kind::Object))
+    }
+
+    /// The paths, as users write them, of the fields that `self` has and `other` lacks.
+    pub fn fields_missing_from(&self, other: &Schema) -> Vec<String> {
+        let mut missing = BTreeMap::new();
+        for (name, ours) in &self.properties {
+            let paths = match other.property(name) {
+                None => vec![String::new()],
+                Some(theirs) => ours.fields_missing_from(theirs),
+            };
+            missing.insert(format!(".{name}"), paths);
+        }
+        if let (Some(ours), Some(theirs)) = (&self.element, &other.element) {
+            missing.insert("[]".into(), ours.fields_missing_from(theirs));
+        }
+        missing.iter().flat_map(|(step, paths)| paths.iter().map(move |path| format!("{step}{path}"))).collect()
+    }
+}

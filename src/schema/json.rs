@@ -1,0 +1,127 @@
+//! JSON text to trees.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
+use serde_json::value::RawValue;
+
+use super::limits;
+use super::tree::{Mark, Node, Value};
+use crate::diagnostic::Diagnostic;
+
+/// Every value of the text: `jq` prints several in a row.
+pub fn parse(text: &str) -> Result<Vec<Node<'_>>, Diagnostic> {
+    let mut deserializer = serde_json::Deserializer::from_str(text);
+    let mut documents = Vec::new();
+    while deserializer.end().is_err() {
+        let root = Seed { text, mark: Mark::Offset(0), depth: 0 };
+        documents.push(root.deserialize(&mut deserializer).map_err(|error| explain(&error, text))?);
+    }
+    Ok(documents)
+}
+
+fn explain(error: &serde_json::Error, text: &str) -> Diagnostic {
+    let message = error.to_string();
+    let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+    let line_start: usize = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+    let diagnostic = match error.classify() {
+        serde_json::error::Category::Data => Diagnostic::error(cause).help("flatten the schema"),
+        serde_json::error::Category::Eof => {
+            Diagnostic::error(format!("invalid JSON: {cause}")).help("the file may be cut short: get it again")
+        }
+        _ => Diagnostic::error(format!("invalid JSON: {cause}")).help("correct the syntax on or before this line"),
+    };
+    diagnostic.at_offset(text, line_start + error.column().saturating_sub(1))
+}
+
+#[derive(Clone, Copy)]
+struct Seed<'a> {
+    text: &'a str,
+    mark: Mark,
+    depth: usize,
+}
+
+impl<'a> Seed<'a> {
+    fn node<E>(self, value: Value<'a>) -> Result<Node<'a>, E> {
+        Ok(Node { mark: self.mark, value })
+    }
+
+    fn inside<E: de::Error>(self) -> Result<Self, E> {
+        if self.depth == limits::DEPTH {
+            return Err(E::custom(format_args!("nested deeper than the limit of {} levels", limits::DEPTH)));
+        }
+        Ok(Self { depth: self.depth + 1, ..self })
+    }
+}
+
+impl<'a> DeserializeSeed<'a> for Seed<'a> {
+    type Value = Node<'a>;
+
+    fn deserialize<D: de::Deserializer<'a>>(self, deserializer: D) -> Result<Node<'a>, D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+impl<'a> Visitor<'a> for Seed<'a> {
+    type Value = Node<'a>;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a JSON value")
+    }
+
+    fn visit_unit<E>(self) -> Result<Node<'a>, E> {
+        self.node(Value::Bare("null".into()))
+    }
+
+    fn visit_bool<E>(self, value: bool) -> Result<Node<'a>, E> {
+        self.node(Value::Bare(if value { "true" } else { "false" }.into()))
+    }
+
+    fn visit_i64<E>(self, value: i64) -> Result<Node<'a>, E> {
+        self.node(Value::Bare(value.to_string().into()))
+    }
+
+    fn visit_u64<E>(self, value: u64) -> Result<Node<'a>, E> {
+        self.node(Value::Bare(value.to_string().into()))
+    }
+
+    fn visit_f64<E>(self, value: f64) -> Result<Node<'a>, E> {
+        self.node(Value::Bare(format!("{value:?}").into()))
+    }
+
+    fn visit_str<E>(self, value: &str) -> Result<Node<'a>, E> {
+        self.node(Value::Quoted(value.to_owned().into()))
+    }
+
+    /// Serde gives no positions, but a borrowed string is a slice of the text, and so tells its own.
+    fn visit_borrowed_str<E>(self, value: &'a str) -> Result<Node<'a>, E> {
+        let offset = value.as_ptr().addr() - self.text.as_ptr().addr();
+        Ok(Node { mark: Mark::Offset(offset as u32), value: Value::Quoted(value.into()) })
+    }
+
+    fn visit_seq<A: SeqAccess<'a>>(self, mut sequence: A) -> Result<Node<'a>, A::Error> {
+        let inside = self.inside()?;
+        let mut items = Vec::new();
+        while let Some(item) = sequence.next_element_seed(inside)? {
+            items.push(item);
+        }
+        self.node(Value::List(items))
+    }
+
+    fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Node<'a>, A::Error> {
+        let inside = self.inside()?;
+        let mut entries: Vec<(Cow<str>, Node)> = Vec::new();
+        while let Some(Node { mark, value: Value::Quoted(key) }) = map.next_key_seed(inside)? {
+            // Three quarters of a spec, and of no use to an SDK.
+            if self.depth == 0 && key == "paths" {
+                map.next_value::<&RawValue>()?;
+                continue;
+            }
+            let node = map.next_value_seed(Seed { mark, ..inside })?;
+            entries.push((key, Node { mark, ..node }));
+        }
+        let mark = entries.first().map_or(self.mark, |(_, first)| first.mark);
+        Ok(Node { mark, value: Value::Map(entries) })
+    }
+}

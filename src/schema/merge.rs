@@ -1,0 +1,122 @@
+//! Combines schemas for the same value: those of several specs, and the members of `allOf`, `oneOf` and `anyOf`.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::{Kind, Schema};
+use crate::model::{Literal, Text};
+
+impl Schema {
+    /// The deep merge of two specs: maps are merged, and for all else `later` wins where it says anything.
+    pub fn merged(earlier: &Arc<Schema>, later: &Arc<Schema>) -> Arc<Schema> {
+        if earlier == later {
+            return later.clone();
+        }
+        Arc::new(earlier.overlaid(later, Self::merged))
+    }
+
+    /// What holds of a value that fits every member. Where they disagree, the first one's word stands.
+    pub(super) fn all_of(members: &[Schema]) -> Schema {
+        match members {
+            [] => Schema::default(),
+            [only] => only.clone(),
+            // By halves, or thousands of members would take quadratic time.
+            _ => {
+                let (first, second) = members.split_at(members.len() / 2);
+                Self::all_of(first).and(&Self::all_of(second))
+            }
+        }
+    }
+
+    fn and(&self, other: &Schema) -> Schema {
+        let mut both = other.overlaid(self, |theirs, ours| Arc::new(ours.and(theirs)));
+        let required = sorted(self.required.iter().chain(&other.required).flatten().cloned().collect());
+        both.required = Some(required).filter(|names| !names.is_empty());
+        if let Some(reference) = self.reference.as_ref().or(other.reference.as_ref()) {
+            // The fields of the other definition are not known here, so they must at least pass.
+            both.preserves_unknown_fields |= both.has_fields();
+            both.reference = Some(reference.clone()).filter(|_| !both.has_fields());
+        }
+        both
+    }
+
+    /// What holds of a value that fits some member: their types and fields, but none of their demands.
+    pub(super) fn any_of(members: &[&Schema]) -> Schema {
+        let mut by_type: BTreeMap<_, Vec<&Schema>> = BTreeMap::new();
+        for member in members.iter().flat_map(|member| member.flattened()) {
+            let kind = member.kind.or(member.has_fields().then_some(Kind::Object));
+            if kind.is_some() || member.reference.is_some() {
+                by_type.entry((kind, member.reference.clone())).or_default().push(member);
+            }
+        }
+        let mut alternatives: Vec<Schema> = by_type
+            .into_iter()
+            .map(|((kind, reference), members)| Schema { kind, reference, ..Self::any_of_one_type(&members) })
+            .collect();
+        match alternatives.len() {
+            1 => alternatives.remove(0),
+            _ => Schema { alternatives: alternatives.into(), ..Schema::default() },
+        }
+    }
+
+    /// The enum of a `oneOf` whose members are all enums.
+    pub(super) fn values_of_any(members: &[Schema]) -> Option<Arc<[Literal]>> {
+        let lists = members.iter().map(|member| member.values.as_deref()).collect::<Option<Vec<_>>>()?;
+        Literal::set(lists.concat())
+    }
+
+    fn flattened(&self) -> &[Schema] {
+        if self.alternatives.is_empty() { std::slice::from_ref(self) } else { &self.alternatives }
+    }
+
+    fn any_of_one_type(members: &[&Schema]) -> Schema {
+        let mut properties: BTreeMap<&Text, Vec<&Schema>> = BTreeMap::new();
+        for (name, schema) in members.iter().flat_map(|member| &member.properties) {
+            properties.entry(name).or_default().push(schema);
+        }
+        let elements: Vec<&Schema> = members.iter().filter_map(|member| member.element.as_deref()).collect();
+        Schema {
+            description: members.iter().find_map(|member| member.description.clone()),
+            properties: properties
+                .into_iter()
+                .map(|(name, all)| (name.clone(), Arc::new(Self::any_of(&all))))
+                .collect(),
+            element: (!elements.is_empty()).then(|| Arc::new(Self::any_of(&elements))),
+            preserves_unknown_fields: members.iter().any(|member| member.preserves_unknown_fields),
+            ..Schema::default()
+        }
+    }
+
+    fn overlaid(&self, top: &Schema, combine: impl Fn(&Arc<Schema>, &Arc<Schema>) -> Arc<Schema>) -> Schema {
+        let mut properties: BTreeMap<_, _> = self.properties.iter().cloned().collect();
+        for (name, schema) in &top.properties {
+            let combined = properties.get(name).map_or_else(|| schema.clone(), |below| combine(below, schema));
+            properties.insert(name.clone(), combined);
+        }
+        // These three answer one question, so an answer on top replaces them all.
+        let is_typed = top.kind.is_some() || top.reference.is_some() || !top.alternatives.is_empty();
+        let typed = if is_typed { top } else { self };
+        Schema {
+            kind: typed.kind,
+            reference: typed.reference.clone(),
+            alternatives: typed.alternatives.clone(),
+            description: top.description.clone().or_else(|| self.description.clone()),
+            properties: properties.into_iter().collect(),
+            required: top.required.clone().or_else(|| self.required.clone()),
+            element: match (&self.element, &top.element) {
+                (Some(below), Some(above)) => Some(combine(below, above)),
+                (below, above) => above.clone().or_else(|| below.clone()),
+            },
+            values: top.values.clone().or_else(|| self.values.clone()),
+            constraints: top.constraints.clone().or_else(|| self.constraints.clone()),
+            nullable: top.nullable || self.nullable,
+            preserves_unknown_fields: top.preserves_unknown_fields || self.preserves_unknown_fields,
+        }
+    }
+}
+
+pub(super) fn sorted(mut names: Vec<Text>) -> Box<[Text]> {
+    names.sort_unstable();
+    names.dedup();
+    names.into()
+}

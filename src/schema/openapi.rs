@@ -1,0 +1,85 @@
+//! Kubernetes OpenAPI specs, v2 and v3.
+
+use std::sync::Arc;
+
+use super::reader::{NameKind, Place, Reader};
+use super::{Document, Kind, Schema, is_builtin};
+use crate::model::{Constraints, Gvk};
+
+impl Document {
+    /// Does nothing for an object that is no spec.
+    pub(super) fn read_spec(&mut self, spec: &Place, reader: &mut Reader) {
+        let components = spec.get("components");
+        let definitions = spec.get("definitions").or_else(|| components.as_ref()?.get("schemas"));
+        let Some(definitions) = definitions else { return };
+        // A JSON Schema has `definitions` too; a spec cut down to them still has Kubernetes' names.
+        let is_spec = spec.get("swagger").or(spec.get("openapi")).is_some()
+            || definitions.entries().any(|(name, _)| is_builtin(name));
+        if !is_spec || !reader.is_map(&definitions) {
+            return;
+        }
+        reader.in_spec = true;
+        for (name, definition) in definitions.entries() {
+            let errors_before = reader.errors;
+            let mut schema = reader.schema(&definition);
+            let gvk = read_gvk(&definition, reader);
+            if is_builtin(name) {
+                schema = as_official_sdks_have_it(name, schema);
+            }
+            if reader.errors == errors_before {
+                self.define(reader.intern(name), reader.line(definition.node.mark), gvk, None, schema);
+            }
+        }
+    }
+}
+
+fn read_gvk(definition: &Place, reader: &mut Reader) -> Option<Gvk> {
+    let list = definition.get("x-kubernetes-group-version-kind").filter(|list| reader.is_list(list))?;
+    let first = list.items().next()?;
+    let group = first.get("group").filter(|group| group.node.text() != Some(""));
+    let group = group.map_or(Some(""), |group| reader.name(&group, NameKind::Group));
+    let version = reader.require(&first, "version", "v1").and_then(|name| reader.name(&name, NameKind::Version));
+    let kind = reader.require(&first, "kind", "Widget").and_then(|name| reader.name(&name, NameKind::Kind));
+    Some(Gvk::new(group?, version?, kind?))
+}
+
+/// Some built-in types have their own JSON encoding, of which the spec says nothing or too little.
+fn as_official_sdks_have_it(name: &str, mut schema: Schema) -> Schema {
+    let (package, short_name) = name.rsplit_once('.').unwrap_or_default();
+    let list_of = |element| Schema { element: Some(Arc::new(element)), ..Schema::of(Kind::Array) };
+    let props_or = |other| Schema {
+        alternatives: Box::new([Schema::referring_to(&format!("{package}.JSONSchemaProps")), other]),
+        ..Schema::default()
+    };
+    if !package.starts_with("io.k8s.api.") {
+        match short_name {
+            "Quantity" | "Time" | "MicroTime" => return Schema::of(Kind::String),
+            "IntOrString" => return Schema::of(Kind::IntOrString),
+            "RawExtension" | "Fields" | "FieldsV1" | "JSON" | "CustomResourceSubresourceStatus" => {
+                return Schema::default();
+            }
+            "JSONSchemaPropsOrBool" => return props_or(Schema::of(Kind::Boolean)),
+            "JSONSchemaPropsOrArray" => return props_or(list_of(Schema::default())),
+            "JSONSchemaPropsOrStringArray" => return props_or(list_of(Schema::of(Kind::String))),
+            _ => {}
+        }
+    }
+    for (wire, property) in &mut schema.properties {
+        // The provider turns these back before they reach the API server.
+        if wire.starts_with("x-kubernetes-") {
+            *wire = wire.replace('-', "_").into();
+        }
+        drop_zero_default(property);
+    }
+    schema.properties.sort_by(|left, right| left.0.cmp(&right.0));
+    schema
+}
+
+/// OpenAPI v3 gives Go's zero values as defaults, even to fields that must be set.
+fn drop_zero_default(property: &mut Arc<Schema>) {
+    let Some(constraints) = property.constraints.clone() else { return };
+    if matches!(constraints.default.as_deref(), Some("\"\"" | "0" | "false" | "{}")) {
+        let rest = Constraints { default: None, ..Constraints::clone(&constraints) };
+        Arc::make_mut(property).constraints = (rest != Constraints::default()).then(|| Arc::new(rest));
+    }
+}

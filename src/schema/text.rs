@@ -1,0 +1,48 @@
+//! Bytes to text: gzip, byte order marks and UTF-16.
+
+use std::borrow::Cow;
+use std::io::Read;
+
+use flate2::bufread::MultiGzDecoder;
+
+use super::limits;
+use crate::diagnostic::Diagnostic;
+
+const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Diagnostic> {
+    if !bytes.starts_with(&GZIP_MAGIC) {
+        return decode_unpacked(bytes);
+    }
+    let unpacked = gunzip(bytes)?;
+    if encoding_rs::Encoding::for_bom(&unpacked).is_some() {
+        return Ok(decode_unpacked(&unpacked)?.into_owned().into());
+    }
+    String::from_utf8(unpacked).map(Cow::Owned).map_err(|error| not_text(error.as_bytes()))
+}
+
+fn gunzip(bytes: &[u8]) -> Result<Vec<u8>, Diagnostic> {
+    let mut unpacked = Vec::new();
+    MultiGzDecoder::new(bytes).take(limits::FILE_BYTES + 1).read_to_end(&mut unpacked).map_err(|error| {
+        Diagnostic::error(format!("cannot unpack this gzip file: {error}")).help("it may be cut short: get it again")
+    })?;
+    if unpacked.len() as u64 > limits::FILE_BYTES {
+        return Err(too_large());
+    }
+    Ok(unpacked)
+}
+
+fn decode_unpacked(bytes: &[u8]) -> Result<Cow<'_, str>, Diagnostic> {
+    let (encoding, mark) = encoding_rs::Encoding::for_bom(bytes).unwrap_or((encoding_rs::UTF_8, 0));
+    encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]).ok_or_else(|| not_text(bytes))
+}
+
+pub fn too_large() -> Diagnostic {
+    Diagnostic::error(format!("this file holds more than the limit of {} MiB", limits::FILE_BYTES >> 20))
+        .help("split it into several files")
+}
+
+fn not_text(bytes: &[u8]) -> Diagnostic {
+    let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+    Diagnostic::error("this is not UTF-8 or UTF-16 text").at_offset(valid, valid.len()).help("save it as UTF-8")
+}

@@ -1,0 +1,50 @@
+//! What the file system says of a file, to tell that it has not changed without reading it.
+
+use std::fs::Metadata;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use serde::{Deserialize, Serialize};
+
+/// Clocks of file systems move in steps: a scheduler tick at most, or two seconds where they keep no fractions.
+const FINE_TICK: Duration = Duration::from_millis(16);
+const COARSE_TICK: Duration = Duration::from_secs(2);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stamp {
+    pub size: u64,
+    modified: u64,
+    /// Unlike `modified`, no program can set it back.
+    changed: u64,
+    inode: u64,
+}
+
+impl Stamp {
+    pub fn of(metadata: &Metadata) -> Self {
+        let modified = metadata.modified().map_or(0, nanoseconds);
+        #[cfg(unix)]
+        let (changed, inode) = {
+            use std::os::unix::fs::MetadataExt;
+            (
+                (metadata.ctime() as u64).wrapping_mul(1_000_000_000).wrapping_add(metadata.ctime_nsec() as u64),
+                metadata.ino(),
+            )
+        };
+        #[cfg(not(unix))]
+        let (changed, inode) = (modified, metadata.created().map_or(0, nanoseconds));
+        Self { size: metadata.len(), modified, changed, inode }
+    }
+
+    /// The stamp, if any change after `moment` would give another. A younger file is hashed again, as git does.
+    pub fn settled_by(self, moment: SystemTime) -> Option<Self> {
+        let tick = if self.changed.is_multiple_of(10_000_000) { COARSE_TICK } else { FINE_TICK };
+        (self.changed < nanoseconds(moment - tick)).then_some(self)
+    }
+
+    pub fn is_same_file(self, other: Self) -> bool {
+        self.inode == other.inode
+    }
+}
+
+fn nanoseconds(time: SystemTime) -> u64 {
+    time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_nanos() as u64)
+}
