@@ -1,0 +1,5 @@
+//! End-to-end tests: each runs the real binary in a temporary folder. One binary, since each would be linked anew.
+
+mod support;
+
+mod incremental;
