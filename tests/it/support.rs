@@ -1,6 +1,7 @@
 //! A project in a temporary folder, driven through the real binary.
 
 pub mod awkward;
+pub mod cluster;
 pub mod corpus;
 pub mod crd;
 pub mod tools;
