@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::lock::{LOCK, Lock};
 pub use self::manifest::{MANIFEST, Manifest};
-pub use self::write::{apply, remove_all};
+pub use self::write::{apply, folders_above, is_scratch, remove_all};
 use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
 use crate::stamp::Stamp;

@@ -68,6 +68,17 @@ pub fn remove_all(out: &Path, lock: Lock, changes: &Changes) -> Result<(), Diagn
     Ok(())
 }
 
+/// Whether it is litter, our lock or a temporary file of ours, whose changes say nothing of the SDK.
+pub fn is_scratch(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    LITTER.contains(&&*name) || (name.starts_with(".k8sgen-") && name != MANIFEST)
+}
+
+/// `a` and `a/b`, for `a/b/c`.
+pub fn folders_above(path: &str) -> impl Iterator<Item = &str> {
+    path.match_indices('/').map(|(end, _)| &path[..end])
+}
+
 fn parent(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(parent, _)| parent)
 }
@@ -128,7 +139,7 @@ fn forget_bytecode<'a>(out: &Path, paths: impl Iterator<Item = &'a str>) {
 
 /// Removes the folders above `paths` that hold nothing but litter.
 fn prune<'a>(out: &Path, paths: impl Iterator<Item = &'a str>) {
-    let folders: BTreeSet<&str> = paths.flat_map(|path| path.match_indices('/').map(|(end, _)| &path[..end])).collect();
+    let folders: BTreeSet<&str> = paths.flat_map(folders_above).collect();
     for folder in folders.iter().rev().map(|folder| out.join(folder)) {
         let is_litter = |entry: io::Result<fs::DirEntry>| {
             entry.is_ok_and(|entry| LITTER.iter().any(|name| entry.file_name() == *name))

@@ -1,0 +1,317 @@
+//! Keeps a project fresh. An event is only a hint to look again: what is built always comes from a new scan.
+//!
+//! A build is prepared during the quiet period after a change, and applied only if nothing else happened meanwhile.
+
+mod echo;
+mod git;
+mod monitor;
+mod package;
+mod scope;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+use self::git::Git;
+use self::monitor::{Hint, Monitor};
+use self::package::Package;
+use self::scope::{Concern, Scope};
+use crate::build::{Options, Report};
+use crate::diagnostic::Diagnostic;
+use crate::progress::Progress;
+use crate::project::Project;
+
+/// Lets the several events of one save pass before any work starts.
+const LULL: Duration = Duration::from_millis(1);
+const QUIET: Duration = Duration::from_millis(10);
+/// A stream of writes puts a build off no longer than this.
+const CEILING: Duration = Duration::from_secs(2);
+/// No event tells that a full disk has room again, so a failed build is tried again, ever more rarely.
+const FIRST_RETRY: Duration = Duration::from_secs(1);
+const LAST_RETRY: Duration = Duration::from_secs(60);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Update {
+    Build(Report),
+    /// The configuration cannot be used, so nothing is built.
+    Broken(Vec<Diagnostic>),
+    Warning(Diagnostic),
+}
+
+pub trait Observer {
+    /// Something happened that a person would want to read.
+    fn update(&mut self, update: &Update);
+    /// Something changed, and builds may follow.
+    fn busy(&mut self) {}
+    /// All changes seen so far are dealt with. `state` has the last update of each package.
+    fn settled(&mut self, _state: Vec<Update>) {}
+}
+
+/// Reads the project afresh.
+pub type Load = Box<dyn Fn() -> Result<Project, Vec<Diagnostic>>>;
+
+pub struct Setup {
+    pub load: Load,
+    pub config_file: Option<PathBuf>,
+    pub options: Options,
+    pub poll: bool,
+    pub progress: Arc<Progress>,
+}
+
+enum Message {
+    Changed(Hint),
+    /// A source changed that is not on this machine.
+    Woken,
+    /// Events were lost.
+    LookAgain,
+    Stop,
+}
+
+/// Talks to a watcher from another thread.
+#[derive(Clone)]
+pub struct Remote(Sender<Message>);
+
+impl Remote {
+    /// Ends [`Watcher::run`], never in the middle of a write.
+    pub fn stop(&self) {
+        let _ = self.0.send(Message::Stop);
+    }
+}
+
+pub struct Watcher {
+    setup: Setup,
+    remote: Remote,
+    messages: Receiver<Message>,
+    monitor: Monitor,
+    git: Git,
+    config_scope: Scope,
+    config_errors: Vec<Diagnostic>,
+    packages: Vec<Package>,
+    must_reload: bool,
+    must_rewatch: bool,
+    must_stop: bool,
+    last_event: Instant,
+}
+
+impl Watcher {
+    pub fn new(setup: Setup) -> Self {
+        let (sender, messages) = mpsc::channel();
+        Self {
+            monitor: Monitor::new(sender.clone(), setup.poll),
+            remote: Remote(sender),
+            messages,
+            setup,
+            git: Git::around(Path::new(".")),
+            config_scope: Scope::default(),
+            config_errors: Vec::new(),
+            packages: Vec::new(),
+            must_reload: true,
+            must_rewatch: true,
+            must_stop: false,
+            last_event: Instant::now(),
+        }
+    }
+
+    pub fn remote(&self) -> Remote {
+        self.remote.clone()
+    }
+
+    pub fn run(&mut self, observer: &mut dyn Observer) {
+        let mut retry = FIRST_RETRY;
+        while !self.must_stop {
+            self.round(observer);
+            let state = self.state();
+            let retry_at = state.iter().any(Update::has_errors).then(|| Instant::now() + retry);
+            if !self.has_work() {
+                observer.settled(state);
+            }
+            if self.idle(retry_at) {
+                retry = FIRST_RETRY;
+                observer.busy();
+            } else {
+                retry = LAST_RETRY.min(retry * 2);
+            }
+        }
+    }
+
+    fn state(&self) -> Vec<Update> {
+        if self.config_errors.is_empty() {
+            self.packages.iter().filter_map(Package::last_report).cloned().map(Update::Build).collect()
+        } else {
+            vec![Update::Broken(self.config_errors.clone())]
+        }
+    }
+
+    fn has_work(&self) -> bool {
+        let is_due = self.config_errors.is_empty() && self.packages.iter().any(|package| package.is_due);
+        is_due || self.must_reload || self.must_rewatch
+    }
+
+    /// Waits for work. Returns false if that is only to try a failed build again.
+    fn idle(&mut self, retry_at: Option<Instant>) -> bool {
+        while !self.has_work() && !self.is_hurried() {
+            if retry_at.is_some_and(|at| at <= Instant::now()) {
+                self.must_reload = !self.config_errors.is_empty();
+                self.packages.iter_mut().for_each(|package| package.is_due |= package.is_failing());
+                return false;
+            }
+            let poll_at = self.monitor.next_poll();
+            if !self.receive(retry_at.map_or(poll_at, |at| at.min(poll_at))) && poll_at <= Instant::now() {
+                self.poll();
+            }
+        }
+        true
+    }
+
+    /// Builds each package that is due, once.
+    fn round(&mut self, observer: &mut dyn Observer) {
+        let ceiling = Instant::now() + CEILING;
+        let mut next = 0;
+        while !self.must_stop {
+            self.wait_for_quiet(if self.must_reload { QUIET } else { LULL }, ceiling);
+            self.refresh(observer);
+            let is_due = |&index: &usize| self.config_errors.is_empty() && self.packages[index].is_due;
+            let Some(index) = (next..self.packages.len()).find(is_due) else { break };
+
+            let is_overdue = ceiling <= Instant::now();
+            let prepared = self.packages[index].prepare(self.setup.options);
+            self.wait_for_quiet(QUIET, ceiling);
+            if self.monitor.is_polling() {
+                self.poll();
+            }
+            let is_disturbed = self.packages[index].is_due || self.must_reload;
+            if !self.must_stop && (is_overdue || !is_disturbed) {
+                self.packages[index].apply(prepared, observer);
+                next = index + 1;
+            }
+        }
+        self.must_rewatch |= self.packages.iter().any(Package::has_outgrown_scope);
+    }
+
+    /// The configuration is read last once it is watched, so that no edit of it falls in between.
+    fn refresh(&mut self, observer: &mut dyn Observer) {
+        if std::mem::take(&mut self.must_reload) {
+            self.reload(observer);
+        }
+        if std::mem::take(&mut self.must_rewatch) {
+            self.rewatch(observer);
+            self.reload(observer);
+        }
+    }
+
+    /// Keeps the builders of the packages that are as they were.
+    fn reload(&mut self, observer: &mut dyn Observer) {
+        match (self.setup.load)() {
+            Ok(project) => {
+                let was_broken = !std::mem::take(&mut self.config_errors).is_empty();
+                let mut old = std::mem::take(&mut self.packages);
+                for config in &project.config.packages {
+                    let kept = old.iter().position(|package| package.is(&project, config));
+                    self.must_rewatch |= kept.is_none();
+                    let new = || Package::new(&project, config, &self.setup.progress, self.remote.0.clone());
+                    self.packages.push(kept.map_or_else(new, |index| old.swap_remove(index)));
+                }
+                if was_broken {
+                    self.packages.iter_mut().for_each(Package::report_anew);
+                }
+            }
+            Err(errors) if errors == self.config_errors => {}
+            Err(errors) => {
+                observer.update(&Update::Broken(errors.clone()));
+                self.config_errors = errors;
+            }
+        }
+    }
+
+    /// Watches the folders as they are now. What happened in one before it was watched is found by the next build.
+    fn rewatch(&mut self, observer: &mut dyn Observer) {
+        self.measure_scopes();
+        if let Some(warning) = self.monitor.watch(&scopes(&self.config_scope, &self.packages)) {
+            observer.update(&Update::Warning(warning));
+        }
+        // A folder may have appeared between the walk and the watch.
+        self.must_rewatch = self.measure_scopes();
+        self.packages.iter_mut().for_each(|package| package.is_due = true);
+    }
+
+    /// Returns whether any has changed.
+    fn measure_scopes(&mut self) -> bool {
+        let scope = Scope::of_files(self.setup.config_file.as_slice());
+        let mut has_changed = scope != self.config_scope;
+        self.config_scope = scope;
+        for package in &mut self.packages {
+            has_changed |= package.measure_scope();
+        }
+        has_changed
+    }
+
+    fn poll(&mut self) {
+        let has_new_shape = self.measure_scopes();
+        if self.monitor.poll(&scopes(&self.config_scope, &self.packages)) || has_new_shape {
+            self.take(Message::LookAgain);
+        }
+    }
+
+    fn is_hurried(&self) -> bool {
+        self.must_stop
+    }
+
+    /// Returns once nothing has happened for `period`, with every message that has come taken in.
+    fn wait_for_quiet(&mut self, period: Duration, ceiling: Instant) {
+        loop {
+            while let Ok(message) = self.messages.try_recv() {
+                self.take(message);
+            }
+            let now = Instant::now();
+            let end = ceiling.min(if self.git.is_busy() { now + QUIET } else { self.last_event + period });
+            if end <= now || self.is_hurried() {
+                return;
+            }
+            self.receive(end);
+        }
+    }
+
+    /// Takes in one message, unless `deadline` comes first.
+    fn receive(&mut self, deadline: Instant) -> bool {
+        let message = self.messages.recv_timeout(deadline.saturating_duration_since(Instant::now()));
+        message.map(|message| self.take(message)).is_ok()
+    }
+
+    fn take(&mut self, message: Message) {
+        match message {
+            Message::Changed(hint) => {
+                let config = self.config_scope.concern(&hint);
+                self.must_reload |= config != Concern::None;
+                let concern = self.packages.iter_mut().map(|package| package.take(&hint)).fold(config, Concern::max);
+                self.must_rewatch |= concern == Concern::Shape;
+                if concern != Concern::None {
+                    self.last_event = self.last_event.max(hint.time);
+                }
+            }
+            Message::LookAgain => (self.must_reload, self.must_rewatch, self.last_event) = (true, true, Instant::now()),
+            Message::Woken => {
+                self.packages.iter_mut().for_each(|package| package.is_due = true);
+                self.last_event = Instant::now();
+            }
+            Message::Stop => self.must_stop = true,
+        }
+    }
+}
+
+fn scopes<'a>(config: &'a Scope, packages: &'a [Package]) -> Vec<&'a Scope> {
+    packages.iter().map(Package::scope).chain([config]).collect()
+}
+
+impl Update {
+    pub fn has_errors(&self) -> bool {
+        match self {
+            Self::Build(report) => report.has_errors(),
+            Self::Broken(_) => true,
+            Self::Warning(_) => false,
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! Learns of changes: from the system's events where it can, and by comparing stamps. Only this module knows notify.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::Sender;
+use std::time::{Duration, Instant, SystemTime};
+
+use notify::event::ModifyKind;
+use notify::{ErrorKind, Event, EventKind, EventKindMask, PathOp, RecommendedWatcher, Watcher};
+
+use super::Message;
+use super::scope::Scope;
+use crate::diagnostic::Diagnostic;
+use crate::digest::Digest;
+use crate::output;
+use crate::stamp::Stamp;
+
+const POLL: Duration = Duration::from_millis(500);
+/// Some changes give no event, such as a mount or a write through a hard link.
+const SAFETY_POLL: Duration = Duration::from_secs(60);
+
+/// Something happened at a real path.
+pub struct Hint {
+    pub path: PathBuf,
+    /// Whether it was a change of content alone.
+    pub is_write: bool,
+    pub time: Instant,
+}
+
+pub struct Monitor {
+    sender: Sender<Message>,
+    watcher: Option<RecommendedWatcher>,
+    is_polling: bool,
+    last_poll: Instant,
+    /// Of all that the last poll saw.
+    seen: Option<Digest>,
+}
+
+impl Monitor {
+    pub fn new(sender: Sender<Message>, is_polling: bool) -> Self {
+        Self { sender, watcher: None, is_polling, last_poll: Instant::now(), seen: None }
+    }
+
+    pub fn is_polling(&self) -> bool {
+        self.is_polling
+    }
+
+    /// Starts over with these scopes, since a watch stays with a folder that is moved or replaced.
+    /// Gives a warning if it has to poll from now on.
+    pub fn watch(&mut self, scopes: &[&Scope]) -> Option<Diagnostic> {
+        if self.is_polling {
+            return None;
+        }
+        self.watcher = None;
+        let error = self.start(scopes.iter().flat_map(|scope| scope.folders()).collect()).err()?;
+        self.is_polling = true;
+        let warning = Diagnostic::warning(format!("cannot watch for changes, so k8sgen is polling instead: {error}"));
+        Some(if cfg!(target_os = "linux") {
+            warning.help("raise fs.inotify.max_user_watches and fs.inotify.max_user_instances, or pass `--poll`")
+        } else {
+            warning
+        })
+    }
+
+    fn start(&mut self, folders: BTreeSet<&Path>) -> notify::Result<()> {
+        let sender = self.sender.clone();
+        // Without the mask our own reads would come back as events.
+        let config = notify::Config::default().with_event_kinds(EventKindMask::CORE);
+        let mut watcher = RecommendedWatcher::new(move |event| forward(event, &sender), config)?;
+        let mut operations: Vec<PathOp> = folders.into_iter().map(PathOp::watch_non_recursive).collect();
+        while let Err(failure) = watcher.update_paths(operations) {
+            if !is_about_one_folder(&failure.source) || failure.origin.is_none() {
+                return Err(failure.source.set_paths(Vec::new()));
+            }
+            operations = failure.remaining;
+        }
+        self.watcher = Some(watcher);
+        Ok(())
+    }
+
+    pub fn next_poll(&self) -> Instant {
+        self.last_poll + if self.is_polling { POLL } else { SAFETY_POLL }
+    }
+
+    /// Whether anything in these scopes may differ from the last poll.
+    pub fn poll(&mut self, scopes: &[&Scope]) -> bool {
+        let now = SystemTime::now();
+        let look = |path: PathBuf| {
+            // A young file can change again and keep its stamp, so it also counts as changed when it comes of age.
+            let stamp = Stamp::at(&path).map(|stamp| (stamp, stamp.settled_by(now).is_some()));
+            Digest::of(&(path, stamp))
+        };
+        let seen = Digest::of(&scopes.iter().flat_map(|scope| scope.files()).map(look).collect::<BTreeSet<_>>());
+        self.last_poll = Instant::now();
+        self.seen.replace(seen) != Some(seen)
+    }
+}
+
+/// A folder that is gone or closed to us is the build's to report, and its parent tells when that changes.
+fn is_about_one_folder(error: &notify::Error) -> bool {
+    use std::io::ErrorKind::{NotADirectory, NotFound, PermissionDenied};
+    match &error.kind {
+        ErrorKind::Io(error) => matches!(error.kind(), NotFound | NotADirectory | PermissionDenied),
+        kind => matches!(kind, ErrorKind::PathNotFound),
+    }
+}
+
+fn forward(event: notify::Result<Event>, sender: &Sender<Message>) {
+    match event {
+        Ok(event) if !event.need_rescan() => {
+            let is_write = matches!(event.kind, EventKind::Modify(ModifyKind::Data(_) | ModifyKind::Any));
+            for path in event.paths.into_iter().filter(|path| !output::is_scratch(path)) {
+                let _ = sender.send(Message::Changed(Hint { path, is_write, time: Instant::now() }));
+            }
+        }
+        _ => _ = sender.send(Message::LookAgain),
+    }
+}

@@ -1,0 +1,126 @@
+//! One package under watch: its builder, what concerns it, and what was last said of it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::mpsc::Sender;
+
+use super::echo::Echoes;
+use super::monitor::Hint;
+use super::scope::{Concern, Scope};
+use super::{Message, Observer, Update};
+use crate::build::{Builder, Options, Prepared, Report};
+use crate::config::PackageConfig;
+use crate::output::MANIFEST;
+use crate::progress::Progress;
+use crate::project::Project;
+use crate::source::Follower;
+
+pub struct Package {
+    /// Whether something may have changed since its last build began.
+    pub is_due: bool,
+    builder: Builder,
+    cache_root: Option<PathBuf>,
+    lock_file: Option<PathBuf>,
+    scope: Scope,
+    echoes: Echoes,
+    has_outgrown_scope: bool,
+    last_report: Option<Report>,
+    _follower: Follower,
+}
+
+impl Package {
+    pub fn new(project: &Project, config: &PackageConfig, progress: &Arc<Progress>, sender: Sender<Message>) -> Self {
+        let Project { cache_root, policy, .. } = project;
+        let builder = Builder::new(&project.config, config, cache_root.as_deref(), *policy, progress.clone());
+        Self {
+            is_due: true,
+            _follower: builder.sources().follow(Arc::new(move || _ = sender.send(Message::Woken))),
+            builder,
+            cache_root: cache_root.clone(),
+            lock_file: project.config.file.as_ref().map(|file| file.with_file_name("k8sgen.lock")),
+            scope: Scope::default(),
+            echoes: Echoes::default(),
+            has_outgrown_scope: false,
+            last_report: None,
+        }
+    }
+
+    pub fn is(&self, project: &Project, config: &PackageConfig) -> bool {
+        self.builder.config() == config && self.cache_root == project.cache_root
+    }
+
+    pub fn scope(&self) -> &Scope {
+        &self.scope
+    }
+
+    /// Returns whether it has changed.
+    pub fn measure_scope(&mut self) -> bool {
+        let mut scope = Scope::of_files(self.lock_file.as_slice());
+        scope.add_package(self.builder.config(), &self.builder.sources().local_paths(), self.cache_root.as_deref());
+        self.has_outgrown_scope = false;
+        std::mem::replace(&mut self.scope, scope) != self.scope
+    }
+
+    /// Whether a build has written to a folder that is not watched.
+    pub fn has_outgrown_scope(&self) -> bool {
+        self.has_outgrown_scope
+    }
+
+    pub fn take(&mut self, hint: &Hint) -> Concern {
+        let concern = match self.scope.concern(hint) {
+            Concern::None => Concern::None,
+            // Its watch went with it, even if a build has put the folder back.
+            Concern::Shape if self.scope.watches(&hint.path) => Concern::Shape,
+            _ if self.echoes.explain(hint) => Concern::None,
+            concern => concern,
+        };
+        self.is_due |= concern != Concern::None;
+        concern
+    }
+
+    pub fn last_report(&self) -> Option<&Report> {
+        self.last_report.as_ref()
+    }
+
+    pub fn is_failing(&self) -> bool {
+        self.last_report.as_ref().is_some_and(Report::has_errors)
+    }
+
+    /// Has the next build reported, even if it does nothing.
+    pub fn report_anew(&mut self) {
+        (self.is_due, self.last_report) = (true, None);
+    }
+
+    pub fn prepare(&mut self, options: Options) -> Prepared {
+        self.is_due = false;
+        self.builder.prepare(options)
+    }
+
+    pub fn apply(&mut self, prepared: Prepared, observer: &mut dyn Observer) -> Report {
+        let writes = prepared.manifest_is_stale();
+        let changes = prepared.changes().into_iter().flat_map(|changes| &changes.files);
+        let paths: Vec<String> = changes.map(|change| change.path.clone()).chain([MANIFEST.into()]).collect();
+        let report = self.builder.apply(prepared);
+        if writes {
+            self.echoes = Echoes::of(&report, &paths);
+            self.has_outgrown_scope |= report.outcome.as_ref().is_some_and(|outcome| {
+                outcome.written.iter().any(|path| !self.scope.covers_output(path)) || !self.scope.covers_output(MANIFEST)
+            });
+        }
+        if self.last_report.is_none() && !report.has_errors() {
+            // After a start from the cache nothing is in memory yet, and the first edit would pay for that.
+            self.builder.models(&mut Vec::new());
+            self.builder.take_queries();
+        }
+        let is_news = self.last_report.as_ref().is_none_or(|last| {
+            (writes && report.outcome.is_some())
+                || !report.changed_inputs.is_empty()
+                || report.diagnostics != last.diagnostics
+        });
+        if is_news {
+            observer.update(&Update::Build(report.clone()));
+            self.last_report = Some(report.clone());
+        }
+        report
+    }
+}

@@ -1,0 +1,263 @@
+//! `k8sgen watch`, through all that people and their tools do to files.
+
+use std::fs;
+use std::io::Write;
+use std::os::unix::fs::symlink;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use serde_json::json;
+
+use crate::support::crd::{add_field, with_fields};
+use crate::support::watch::Watch;
+use crate::support::{Space, Tree, assert_same_tree};
+
+const WIDGET: &str = "sdk/python/pulumi_crds/widgets/v1/Widget.py";
+
+fn watched(extra: &[&str]) -> (Space, Watch) {
+    let space = Space::with(&["widget.yaml", "gadget.yaml"]);
+    let watch = space.watch(extra);
+    watch.built();
+    (space, watch)
+}
+
+fn thing(fields: &[&str]) -> String {
+    with_fields("things.example.com", "Thing", fields)
+}
+
+/// Waits for a build that leaves the SDK as a clean build would.
+#[track_caller]
+fn catches_up(space: &Space, watch: &Watch) {
+    let clean = space.clean_build();
+    watch.until(|event| event["event"] == "built" && holds(space, &clean));
+}
+
+/// Reads under the SDK's lock, so that the next build cannot pull files away meanwhile.
+fn holds(space: &Space, tree: &Tree) -> bool {
+    fs::File::open(space.path("sdk/.k8sgen-lock")).is_ok_and(|lock| lock.lock().is_ok() && space.tree("sdk") == *tree)
+}
+
+#[test]
+fn an_edit_redoes_little_and_prints_one_line() {
+    let (space, watch) = watched(&[]);
+    space.save_edit("crds/widget.yaml", add_field("colour"));
+    let built = watch.built();
+    assert_eq!([&built["queries"]["parse"], &built["queries"]["lower"]], [1, 2]);
+    space.assert_equals_clean_build();
+
+    space.save_edit("crds/widget.yaml", |text| format!("# A comment.\n{text}"));
+    let built = watch.built();
+    assert_eq!((&built["written"], &built["queries"]), (&json!(0), &json!({"parse": 1, "lower": 0, "render": 0})));
+    assert_eq!(watch.interrupt(), (Some(0), vec![]));
+}
+
+#[test]
+fn a_start_from_the_cache_is_ready_for_the_first_edit() {
+    let space = Space::with(&["widget.yaml", "gadget.yaml"]);
+    space.build();
+    let watch = space.watch(&[]);
+    assert_eq!(watch.built()["queries"], json!({"parse": 0, "lower": 0, "render": 0}));
+    space.save_edit("crds/widget.yaml", add_field("colour"));
+    assert_eq!(watch.built()["queries"]["lower"], 2);
+}
+
+#[test]
+fn files_come_move_and_go_with_events_and_with_polling() {
+    for extra in [&[][..], &["--poll"]] {
+        let (space, watch) = watched(extra);
+        space.write("crds/deep/er/thing.json", thing(&["a"]));
+        catches_up(&space, &watch);
+        fs::rename(space.path("crds/deep"), space.path("crds/moved")).unwrap();
+        assert_eq!(watch.built()["written"], 0);
+        space.write("crds/moved/er/thing.json", thing(&["b"]));
+        catches_up(&space, &watch);
+        space.remove("crds/moved/er/thing.json");
+        catches_up(&space, &watch);
+        space.remove(WIDGET);
+        catches_up(&space, &watch);
+    }
+}
+
+#[test]
+fn editor_saves_by_rename() {
+    let space = Space::empty().with_args(&["crds/thing.json"]);
+    space.write("crds/thing.json", thing(&["a"]));
+    let watch = space.watch(&[]);
+    watch.built();
+    for field in ["b", "c"] {
+        space.write("crds/.thing.json.swp", "junk");
+        fs::rename(space.path("crds/thing.json"), space.path("crds/thing.json~")).unwrap();
+        space.save("crds/thing.json", thing(&[field]));
+        space.remove("crds/thing.json~");
+        catches_up(&space, &watch);
+    }
+}
+
+#[test]
+fn a_half_written_file_keeps_the_last_good_sdk() {
+    let (space, watch) = watched(&[]);
+    let (before, text) = (space.tree("sdk"), thing(&["a"]));
+    let (start, end) = text.as_bytes().split_at(text.len() / 2);
+    space.save("crds/thing.json", start);
+    assert_eq!(watch.expect("failed")["diagnostics"][0]["file"], "crds/thing.json");
+    assert_same_tree(&space.tree("sdk"), &before);
+    fs::File::options().append(true).open(space.path("crds/thing.json")).unwrap().write_all(end).unwrap();
+    catches_up(&space, &watch);
+}
+
+#[test]
+fn a_stream_of_writes_still_builds() {
+    let (space, watch) = watched(&[]);
+    let is_built = AtomicBool::new(false);
+    space.write("crds/thing.json", thing(&["a"]));
+    let text = space.read("crds/gadget.yaml");
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            let deadline = std::time::Instant::now() + crate::support::watch::PATIENCE * 2;
+            while !is_built.load(Relaxed) && std::time::Instant::now() < deadline {
+                space.save("crds/gadget.yaml", &text);
+                std::thread::sleep(std::time::Duration::from_millis(2));
+            }
+        });
+        catches_up(&space, &watch);
+        is_built.store(true, Relaxed);
+    });
+}
+
+#[test]
+fn a_folder_is_deleted_and_made_again() {
+    let space = Space::empty().with_args(&["config/crd"]);
+    space.write("config/crd/thing.json", thing(&["a"]));
+    let watch = space.watch(&[]);
+    watch.built();
+    for (folder, field) in [("config/crd", "b"), ("config", "c")] {
+        space.remove(folder);
+        watch.until(|event| event.to_string().contains("does not exist"));
+        space.write("config/crd/thing.json", thing(&[field]));
+        catches_up(&space, &watch);
+        // This time with no pause between the two.
+        space.remove(folder);
+        space.write("config/crd/thing.json", thing(&[field, "x"]));
+        catches_up(&space, &watch);
+        space.write("config/crd/thing.json", thing(&[field, "y"]));
+        catches_up(&space, &watch);
+    }
+}
+
+#[test]
+fn a_symlink_is_retargeted() {
+    // The source itself, a file in the source, and a link on the way to it, as in a mounted ConfigMap.
+    for (source, link, suffix) in [("link", "link", ""), ("crds", "crds/x.json", "/x.json"), ("crds", "link", "")] {
+        let space = Space::empty().with_args(&[source]);
+        let point = |target: &str| {
+            symlink(space.path(&format!("{target}{suffix}")), space.path(".new")).unwrap();
+            fs::rename(space.path(".new"), space.path(link)).unwrap();
+        };
+        space.write("../one/x.json", thing(&["a"]));
+        space.write("../two/x.json", thing(&["b"]));
+        point("../one");
+        if (source, link) == ("crds", "link") {
+            symlink("../link/x.json", space.path("crds/x.json")).unwrap();
+        }
+        let watch = space.watch(&[]);
+        watch.built();
+        point("../two");
+        catches_up(&space, &watch);
+        space.write("../two/x.json", thing(&["c"]));
+        catches_up(&space, &watch);
+    }
+}
+
+#[test]
+fn the_configuration_is_edited_broken_and_repaired() {
+    let space = Space::with(&["widget.yaml", "gadget.yaml"]).with_args(&[]);
+    let package = |name: &str| format!("[[package]]\nname = '{name}'\nsources = ['crds/{name}.yaml']\nout = '{name}'\n");
+    space.write("k8sgen.toml", package("widget"));
+    let watch = space.watch(&[]);
+    watch.built();
+
+    space.save("k8sgen.toml", package("widget") + &package("gadget"));
+    assert_eq!(watch.built()["package"], "gadget");
+    space.save_edit("crds/gadget.yaml", add_field("colour"));
+    assert_eq!(watch.built()["package"], "gadget");
+
+    space.save("k8sgen.toml", package("widget") + "sorces = []\n");
+    assert_eq!(watch.expect("failed")["diagnostics"][0]["help"], "did you mean `sources`?");
+    space.save_edit("crds/widget.yaml", add_field("colour"));
+    space.save("k8sgen.toml", package("widget"));
+    assert_eq!(watch.built()["queries"]["lower"], 2, "the builder is the one from the start");
+}
+
+#[test]
+fn generated_files_are_restored_but_a_hand_edit_is_kept() {
+    let (space, watch) = watched(&[]);
+    for path in [WIDGET, "sdk/python/pulumi_crds/widgets", WIDGET, "sdk", WIDGET, "sdk/.k8sgen-manifest"] {
+        fs::rename(space.path(path), space.path("trash")).unwrap();
+        space.remove("trash");
+        catches_up(&space, &watch);
+    }
+    space.save(WIDGET, "# Mine.\n");
+    watch.until(|event| event["event"] == "failed" && event.to_string().contains("edited by hand"));
+    assert_eq!(space.read(WIDGET), "# Mine.\n");
+    space.remove(WIDGET);
+    catches_up(&space, &watch);
+}
+
+#[test]
+#[ignore = "needs scripts/test"]
+fn git_checks_out_hundreds_of_files_and_a_committed_sdk() {
+    let space = Space::empty();
+    space.git(&["init", "--initial-branch", "one"]);
+    for (branch, kinds) in [("one", 0..100), ("two", 40..140)] {
+        space.git(&["checkout", "-B", branch]);
+        space.remove("crds");
+        for index in kinds {
+            let crd = with_fields(&format!("g{}.example.com", index / 10), &format!("Kind{index}"), &[branch]);
+            space.write(&format!("crds/g{}/{index}.json", index / 10), crd);
+        }
+        space.build();
+        space.commit();
+    }
+    let watch = space.watch(&[]);
+    watch.built();
+    for branch in ["one", "two", "one"] {
+        space.git(&["checkout", branch]);
+        catches_up(&space, &watch);
+        assert_eq!(space.git(&["status", "--porcelain"]), "");
+    }
+    space.save("crds/g0/0.json", with_fields("g0.example.com", "Kind0", &["mine"]));
+    catches_up(&space, &watch);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_queue_of_events_overflows() {
+    let (space, watch) = watched(&[]);
+    space.save_edit("crds/widget.yaml", add_field("colour"));
+    watch.built();
+    let room: usize = fs::read_to_string("/proc/sys/fs/inotify/max_queued_events").unwrap().trim().parse().unwrap();
+    watch.signal("STOP");
+    // Two files in turn, since the kernel folds equal events into one.
+    let files = ["crds/a.log", "crds/b.log"].map(|name| fs::File::create(space.path(name)).unwrap());
+    files.iter().cycle().take(room * 2).for_each(|mut file| file.write_all(b".").unwrap());
+    space.write("crds/unseen/thing.json", thing(&["a"]));
+    watch.signal("CONT");
+    catches_up(&space, &watch);
+    space.write("crds/unseen/thing.json", thing(&["b"]));
+    catches_up(&space, &watch);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn at_the_inotify_limit_it_polls_and_says_so() {
+    for limit in ["1 > /proc/sys/user/max_inotify_watches", "0 > /proc/sys/user/max_inotify_instances"] {
+        let space = Space::with(&["widget.yaml"]);
+        // The limits of a new user namespace bind nothing outside it.
+        let script = format!("echo {limit} && exec \"$0\" watch crds --json");
+        let Some(mut command) = space.in_namespace(&script) else { return };
+        let watch = Watch::spawn(&mut command);
+        assert!(watch.expect("warning").to_string().contains("polling instead"));
+        watch.built();
+        space.edit("crds/widget.yaml", add_field("colour"));
+        catches_up(&space, &watch);
+    }
+}
