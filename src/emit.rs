@@ -1,6 +1,7 @@
 //! Model to text. An emitter prints, and decides nothing: names and types arrive settled.
 
 mod docs;
+mod nodejs;
 mod python;
 
 use std::sync::Arc;
@@ -62,7 +63,8 @@ pub fn is_monolithic(language: Language) -> bool {
 pub fn files(package: &Package, language: Language, part: &Part) -> Vec<File> {
     let mut files = match language {
         Language::Python => python::files(package, part),
-        Language::Nodejs | Language::Go | Language::Schema => Vec::new(),
+        Language::Nodejs => nodejs::files(package, part),
+        Language::Go | Language::Schema => Vec::new(),
     };
     if !package.settings.flat {
         files.iter_mut().for_each(|file| file.path = format!("{}/{}", language.name(), file.path));

@@ -1,0 +1,39 @@
+//! The SDK for TypeScript and JavaScript.
+//!
+//! It is printed as CommonJS and declarations, so nothing has to be compiled between a build and the program that
+//! uses it, and a program's own compiler has only declarations to read.
+
+mod index;
+mod module;
+mod project;
+mod provider;
+mod text;
+mod types;
+
+use self::types::Side;
+use super::{File, Part};
+use crate::model::{ModuleId, Package};
+
+/// The package that lends `ObjectMeta` and the provider's version.
+const OFFICIAL: &str = "@pulumi/kubernetes";
+
+pub fn files(package: &Package, part: &Part) -> Vec<File> {
+    match part {
+        Part::Resource(resource) if package.settings.mimics_crd2pulumi() => module::forwarders(resource).into(),
+        Part::Inputs(module) => vec![types::file(package, module, Side::Input)],
+        Part::Outputs(module) => vec![types::file(package, module, Side::Output)],
+        Part::Index(module) => module::files(package, module),
+        Part::Root(modules) => project::files(package, modules),
+        Part::Resource(_) | Part::Whole(_) => Vec::new(),
+    }
+}
+
+/// Whether the module offers the official SDK's `meta/v1` types as its own, as crd2pulumi's does.
+fn lends_meta(package: &Package, module: &ModuleId) -> bool {
+    module.is_meta() && !package.builtin && package.settings.mimics_crd2pulumi()
+}
+
+/// Whether a module with resources of this group is in `types.enums`. The root has to know without its types.
+fn has_enums(package: &Package, group: &str) -> bool {
+    package.builtin && group == "core"
+}

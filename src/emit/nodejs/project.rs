@@ -1,0 +1,149 @@
+//! The root of the npm package: packaging, the runtime, and the modules that no schema describes.
+
+use std::collections::BTreeMap;
+
+use super::index::{self, Groups, Index};
+use super::text::{Pair, Quoted};
+use super::types::Side;
+use super::{OFFICIAL, has_enums, provider};
+use crate::emit::{File, NOTICE, put};
+use crate::model::{ModuleId, ModuleSummary, Package};
+use crate::names::nodejs as names;
+
+const CUSTOM_RESOURCES: [(&str, &str); 2] =
+    [("customResource", "CustomResource"), ("customResourcePatch", "CustomResourcePatch")];
+
+pub fn files(package: &Package, modules: &[ModuleSummary]) -> Vec<File> {
+    let mut files = vec![
+        File::new("package.json", manifest(package)),
+        fixed("tsconfig.json", include_str!("files/tsconfig.json")),
+        fixed("_runtime.js", include_str!("files/_runtime.js")),
+    ];
+    files.extend(utilities(package).files("utilities"));
+
+    let mut groups = index::groups(modules.iter().map(|module| &module.id));
+    files.extend(types(package, modules, &groups));
+    if package.builtin {
+        groups.entry("apiextensions".into()).or_default();
+        files.extend(custom_resources(modules));
+    }
+    for (label, versions) in &groups {
+        let classes = if package.builtin && label == "apiextensions" { &CUSTOM_RESOURCES[..] } else { &[] };
+        files.extend(Index { classes, ..Index::new(&format!("{label}/"), versions) }.files());
+    }
+
+    let mut root = Index::new("", groups.keys());
+    root.modules.push("types");
+    if let Some(provider) = provider::pair(package) {
+        root.classes = &[("provider", "Provider")];
+        files.extend(provider.files("provider"));
+    }
+    let mut root = root.pair();
+    registrations(&mut root.code, package, modules);
+    files.extend(root.files("index"));
+    files
+}
+
+/// A file that is the same in every SDK. A checkout on Windows may have changed the ends of its lines.
+fn fixed(path: &str, text: &str) -> File {
+    File::new(path, format!("// {NOTICE}\n{}", text.replace('\r', "")))
+}
+
+fn utilities(package: &Package) -> Pair {
+    let mut pair = Pair::new();
+    if package.builtin {
+        put!(pair.code, "exports.getVersion = () => \"{}\";", package.settings.provider_version);
+    } else {
+        put!(pair.code, "exports.getVersion = require(\"{OFFICIAL}/utilities\").getVersion;");
+    }
+    put!(pair.declarations, "/** The release of the Kubernetes provider that this package asks for. */");
+    put!(pair.declarations, "export declare function getVersion(): string;");
+    pair
+}
+
+/// `types.input`, `types.output` and `types.enums`.
+fn types(package: &Package, modules: &[ModuleSummary], groups: &Groups) -> Vec<File> {
+    let mut files = Vec::new();
+    for side in [Side::Input, Side::Output] {
+        let mut pair = if package.builtin && side == Side::Input { provider::groups() } else { Pair::new() };
+        index::namespaces(&mut pair.declarations, groups, side);
+        files.extend(pair.files(&format!("types/{}", side.name())));
+    }
+    let mut types = Index { folder: "types/", modules: vec!["input", "output"], classes: &[] };
+    let is_in_enums = |module: &&ModuleSummary| {
+        module.api_versions.iter().filter_map(|each| each.split_once('/')).any(|(group, _)| has_enums(package, group))
+    };
+    let enums = index::groups(modules.iter().filter(is_in_enums).map(|module| &module.id));
+    if !enums.is_empty() {
+        types.modules.insert(0, "enums");
+        files.extend(Index::new("types/enums/", enums.keys()).files());
+    }
+    for (label, versions) in &enums {
+        files.extend(Index::new(&format!("types/enums/{label}/"), versions).files());
+    }
+    files.extend(types.files());
+    files
+}
+
+fn custom_resources(modules: &[ModuleSummary]) -> Vec<File> {
+    let mut files = Vec::new();
+    for ((stem, class), suffix) in CUSTOM_RESOURCES.into_iter().zip(["", "Patch"]) {
+        let mut pair = Pair::new();
+        put!(pair.code, "exports.{class} = require(\"../_runtime\").untypedResource(\"{class}\", \"{suffix}\");");
+        let mut declarations =
+            include_str!("files/customResource.d.ts.in").replace('\r', "").replace("$Class", class).replace(
+                "$Lead",
+                if suffix.is_empty() { "An object" } else { "Changes some fields of an existing object" },
+            );
+        if !modules.iter().any(|module| module.id == ModuleId::meta()) {
+            declarations =
+                declarations.replace("inputs.meta.v1.ObjectMeta", "any").replace("outputs.meta.v1.ObjectMeta", "any");
+        }
+        pair.declarations += &declarations;
+        if suffix.is_empty() {
+            pair.declarations += "\nexport interface CustomResourceGetOptions extends pulumi.CustomResourceOptions {\n";
+            pair.declarations += "    apiVersion: string;\n    kind: string;\n    id: pulumi.Input<pulumi.ID>;\n}\n";
+        }
+        files.extend(pair.files(&format!("apiextensions/{stem}")));
+    }
+    files
+}
+
+fn registrations(mut out: &mut String, package: &Package, modules: &[ModuleSummary]) {
+    put!(out);
+    for ModuleSummary { id, api_versions } in modules {
+        for api_version in api_versions {
+            put!(out, "runtime.registerModule({}, () => require(\"./{}\"));", Quoted(api_version), names::folder(id));
+        }
+    }
+    if package.builtin {
+        put!(out, "runtime.registerProvider(() => exports.Provider);");
+    }
+}
+
+fn manifest(package: &Package) -> String {
+    let settings = &package.settings;
+    let mut dependencies = BTreeMap::from([("@pulumi/pulumi", "^3.142.0")]);
+    if !package.builtin {
+        dependencies.insert(OFFICIAL, "^4.20.0");
+    }
+    dependencies.extend(settings.nodejs.dependencies.iter().map(|(name, range)| (&**name, &**range)));
+    let dependencies = dependencies.iter().map(|(name, range)| format!("    {}: {}", Quoted(name), Quoted(range)));
+
+    let mut out = format!("{{\n  \"//\": \"{NOTICE}\",\n");
+    put!(out, "  \"name\": {},", Quoted(&names::package(package)));
+    put!(out, "  \"version\": \"{}\",", settings.version);
+    put!(out, "  \"type\": \"commonjs\",\n  \"main\": \"index.js\",\n  \"types\": \"index.d.ts\",");
+    put!(out, "  \"files\": [\"**/*.js\", \"**/*.d.ts\"],");
+    if settings.mimics_crd2pulumi() {
+        put!(out, "  \"scripts\": {{ \"build\": \"echo There is nothing to compile.\" }},");
+    }
+    put!(out, "  \"dependencies\": {{\n{}\n  }},", dependencies.collect::<Vec<_>>().join(",\n"));
+    if package.builtin {
+        let version = &settings.provider_version;
+        put!(out, "  \"pulumi\": {{ \"resource\": true, \"name\": \"kubernetes\", \"version\": \"{version}\" }}");
+    } else {
+        put!(out, "  \"pulumi\": {{ \"resource\": false }}");
+    }
+    out + "}\n"
+}

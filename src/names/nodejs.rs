@@ -1,0 +1,63 @@
+//! Names in TypeScript. Fields keep their wire names, and types those of the model.
+
+use crate::model::{Identity, ModuleId, Package};
+
+/// Words that cannot name an import or a namespace.
+#[rustfmt::skip]
+const RESERVED: [&str; 48] = [
+    "arguments", "await", "break", "case", "catch", "class", "const", "continue", "debugger", "default", "delete", "do",
+    "else", "enum", "eval", "export", "extends", "false", "finally", "for", "function", "if", "implements", "import",
+    "in", "instanceof", "interface", "let", "new", "null", "package", "private", "protected", "public", "return",
+    "static", "super", "switch", "this", "throw", "true", "try", "typeof", "var", "void", "while", "with", "yield",
+];
+
+/// Files and folders that the package has, or that npm gives it.
+const OWN: [&str; 6] = ["index", "node_modules", "provider", "tsconfig", "types", "utilities"];
+
+/// The name to import.
+pub fn package(package: &Package) -> String {
+    let scope = package.settings.nodejs.scope.as_deref().unwrap_or("pulumi");
+    format!("@{}/{}", scope.trim_start_matches('@'), package.name)
+}
+
+/// The folder and the namespace of a group or a version.
+pub fn module(folder: &str) -> String {
+    if RESERVED.contains(&folder) || OWN.contains(&folder) { format!("{folder}_") } else { folder.into() }
+}
+
+/// The folder of a module, from the root of the package.
+pub fn folder(id: &ModuleId) -> String {
+    format!("{}/{}", module(&id.label), module(&id.version))
+}
+
+/// The stem of a resource's file in crd2pulumi's packages: `HTTPRouteList` is in `httprouteList`.
+pub fn file(identity: &Identity) -> String {
+    let stem = &identity.file;
+    let (head, tail) = stem.split_at(stem.find(|letter: char| letter.is_ascii_lowercase()).unwrap_or(stem.len()));
+    head.to_ascii_lowercase() + tail
+}
+
+/// Whether a key needs no quotes.
+pub fn is_identifier(key: &str) -> bool {
+    key.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$'))
+        && key.starts_with(|first: char| !first.is_ascii_digit())
+}
+
+/// Whether every object inherits a member of this name.
+#[rustfmt::skip]
+pub fn is_of_objects(key: &str) -> bool {
+    matches!(
+        key,
+        "constructor" | "hasOwnProperty" | "isPrototypeOf" | "propertyIsEnumerable" | "toLocaleString" | "toString" | "valueOf"
+    )
+}
+
+/// Whether Pulumi's Node.js runtime drops a resource's argument of this name.
+pub fn is_dropped(key: &str) -> bool {
+    matches!(key, "id" | "urn")
+}
+
+/// Whether every resource has a member of this name, which leaves no room for an output.
+pub fn is_of_resources(key: &str) -> bool {
+    is_dropped(key) || is_of_objects(key) || key == "getProvider"
+}
