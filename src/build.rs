@@ -242,11 +242,7 @@ impl Builder {
         self.remember(inputs, sdk);
         self.progress.finish();
         diagnostics.extend(self.cache.take_failure());
-        let queries = Queries {
-            parse: self.library.take_parse_count(),
-            lower: self.db.counts().lower.swap(0, Relaxed),
-            render: self.db.counts().render.swap(0, Relaxed),
-        };
+        let queries = self.take_queries();
         let (package, out) = (self.name().into(), self.config.out.clone());
         Report {
             package,
@@ -257,6 +253,15 @@ impl Builder {
             queries,
             elapsed: started.elapsed(),
             notes: Vec::new(),
+        }
+    }
+
+    /// The work done since the last call.
+    pub fn take_queries(&mut self) -> Queries {
+        Queries {
+            parse: self.library.take_parse_count(),
+            lower: self.db.counts().lower.swap(0, Relaxed),
+            render: self.db.counts().render.swap(0, Relaxed),
         }
     }
 

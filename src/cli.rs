@@ -5,6 +5,7 @@ mod bar;
 mod build;
 mod clean;
 mod printer;
+mod watch;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -38,6 +39,9 @@ enum Command {
     /// Bring the SDK up to date, once
     Build(build::Args),
 
+    /// Build, then rebuild on every change
+    Watch(watch::Args),
+
     /// Remove the generated files and their cache
     Clean(clean::Args),
 
@@ -69,6 +73,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
     let printer = Printer::new(cli.json);
     let outcome = match cli.command {
         Command::Build(args) => build::run(&args, &printer),
+        Command::Watch(args) => watch::run(&args, &printer),
         Command::Clean(args) => clean::run(&args, &printer),
         Command::Completions { shell } => {
             let mut script = Vec::new();

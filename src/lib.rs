@@ -38,6 +38,7 @@ mod stamp;
 // Drive
 mod build;
 mod project;
+mod watch;
 
 // Talk
 mod cli;

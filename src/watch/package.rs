@@ -23,6 +23,8 @@ pub struct Package {
     lock_file: Option<PathBuf>,
     scope: Scope,
     echoes: Echoes,
+    /// Whether a build has found the manifest right, from which the scope was measured.
+    is_scope_proven: bool,
     has_outgrown_scope: bool,
     last_report: Option<Report>,
     _follower: Follower,
@@ -40,6 +42,7 @@ impl Package {
             lock_file: project.config.file.as_ref().map(|file| file.with_file_name("k8sgen.lock")),
             scope: Scope::default(),
             echoes: Echoes::default(),
+            is_scope_proven: false,
             has_outgrown_scope: false,
             last_report: None,
         }
@@ -57,7 +60,7 @@ impl Package {
     pub fn measure_scope(&mut self) -> bool {
         let mut scope = Scope::of_files(self.lock_file.as_slice());
         scope.add_package(self.builder.config(), &self.builder.sources().local_paths(), self.cache_root.as_deref());
-        self.has_outgrown_scope = false;
+        (self.is_scope_proven, self.has_outgrown_scope) = (false, false);
         std::mem::replace(&mut self.scope, scope) != self.scope
     }
 
@@ -103,9 +106,11 @@ impl Package {
         let report = self.builder.apply(prepared);
         if writes {
             self.echoes = Echoes::of(&report, &paths);
-            self.has_outgrown_scope |= report.outcome.as_ref().is_some_and(|outcome| {
-                outcome.written.iter().any(|path| !self.scope.covers_output(path)) || !self.scope.covers_output(MANIFEST)
-            });
+        }
+        if let Some(outcome) = &report.outcome {
+            let is_covered = outcome.written.iter().all(|path| self.scope.covers_output(path));
+            self.has_outgrown_scope |= writes && !(self.is_scope_proven && is_covered);
+            self.is_scope_proven = true;
         }
         if self.last_report.is_none() && !report.has_errors() {
             // After a start from the cache nothing is in memory yet, and the first edit would pay for that.

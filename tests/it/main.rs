@@ -4,3 +4,4 @@ mod support;
 
 mod cluster;
 mod incremental;
+mod watch;

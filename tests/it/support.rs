@@ -4,7 +4,9 @@ pub mod awkward;
 pub mod cluster;
 pub mod corpus;
 pub mod crd;
+pub mod system;
 pub mod tools;
+pub mod watch;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;

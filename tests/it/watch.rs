@@ -41,7 +41,7 @@ fn an_edit_redoes_little_and_prints_one_line() {
     let (space, watch) = watched(&[]);
     space.save_edit("crds/widget.yaml", add_field("colour"));
     let built = watch.built();
-    assert_eq!([&built["queries"]["parse"], &built["queries"]["lower"]], [1, 2]);
+    assert_eq!([&built["queries"]["parse"], &built["queries"]["lower"]], [1, 1]);
     space.assert_equals_clean_build();
 
     space.save_edit("crds/widget.yaml", |text| format!("# A comment.\n{text}"));
@@ -57,7 +57,7 @@ fn a_start_from_the_cache_is_ready_for_the_first_edit() {
     let watch = space.watch(&[]);
     assert_eq!(watch.built()["queries"], json!({"parse": 0, "lower": 0, "render": 0}));
     space.save_edit("crds/widget.yaml", add_field("colour"));
-    assert_eq!(watch.built()["queries"]["lower"], 2);
+    assert_eq!(watch.built()["queries"]["lower"], 1);
 }
 
 #[test]
@@ -170,7 +170,8 @@ fn a_symlink_is_retargeted() {
 #[test]
 fn the_configuration_is_edited_broken_and_repaired() {
     let space = Space::with(&["widget.yaml", "gadget.yaml"]).with_args(&[]);
-    let package = |name: &str| format!("[[package]]\nname = '{name}'\nsources = ['crds/{name}.yaml']\nout = '{name}'\n");
+    let package =
+        |name: &str| format!("[[package]]\nname = '{name}'\nsources = ['crds/{name}.yaml']\nout = '{name}'\n");
     space.write("k8sgen.toml", package("widget"));
     let watch = space.watch(&[]);
     watch.built();
@@ -184,7 +185,7 @@ fn the_configuration_is_edited_broken_and_repaired() {
     assert_eq!(watch.expect("failed")["diagnostics"][0]["help"], "did you mean `sources`?");
     space.save_edit("crds/widget.yaml", add_field("colour"));
     space.save("k8sgen.toml", package("widget"));
-    assert_eq!(watch.built()["queries"]["lower"], 2, "the builder is the one from the start");
+    assert_eq!(watch.built()["queries"]["lower"], 1, "the builder is the one from the start");
 }
 
 #[test]

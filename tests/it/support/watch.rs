@@ -9,8 +9,8 @@ use serde_json::Value;
 
 use super::Space;
 
-/// Only a test that fails waits this long.
-pub const PATIENCE: Duration = Duration::from_secs(120);
+/// Only a test that fails waits this long. After a minute the watcher's safety poll would hide a lost event.
+pub const PATIENCE: Duration = Duration::from_secs(55);
 
 /// A process that prints JSON lines. It is killed when this is dropped.
 pub struct Watch {
