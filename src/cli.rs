@@ -4,6 +4,7 @@ mod args;
 mod bar;
 mod build;
 mod clean;
+mod init;
 mod printer;
 mod watch;
 
@@ -42,6 +43,9 @@ enum Command {
     /// Build, then rebuild on every change
     Watch(watch::Args),
 
+    /// Write a k8sgen.toml for the schemas in this folder
+    Init(init::Args),
+
     /// Remove the generated files and their cache
     Clean(clean::Args),
 
@@ -74,6 +78,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
     let outcome = match cli.command {
         Command::Build(args) => build::run(&args, &printer),
         Command::Watch(args) => watch::run(&args, &printer),
+        Command::Init(args) => init::run(&args, &printer),
         Command::Clean(args) => clean::run(&args, &printer),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -3,9 +3,11 @@
 mod docs;
 mod nodejs;
 mod python;
+mod wiring;
 
 use std::sync::Arc;
 
+pub use self::wiring::wiring;
 use crate::config::Language;
 use crate::model::{Module, ModuleSummary, Package, Resource};
 

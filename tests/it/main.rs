@@ -3,5 +3,12 @@
 mod support;
 
 mod cluster;
+mod commands;
+mod conformance;
+mod errors;
+mod history;
 mod incremental;
+mod inputs;
+mod oddities;
+mod python;
 mod watch;

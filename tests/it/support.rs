@@ -79,6 +79,13 @@ impl Space {
         fs::remove_file(self.path(path)).or_else(|_| fs::remove_dir_all(self.path(path))).unwrap();
     }
 
+    /// Copies a folder's files. `from` may also be an absolute path.
+    pub fn copy(&self, from: &str, to: &str) {
+        for (path, content) in self.tree(from) {
+            self.write(&format!("{to}/{path}"), content);
+        }
+    }
+
     pub fn edit(&self, path: &str, change: impl FnOnce(&str) -> String) {
         let before = self.read(path);
         let after = change(&before);

@@ -22,7 +22,7 @@ pub(crate) use corpus;
 /// Says so past the test harness, which would hide what a passing test prints.
 pub fn skip(reason: &str) {
     let test = std::thread::current().name().unwrap_or("a test").to_owned();
-    writeln!(std::io::stderr(), "SKIPPED {test}: {reason}").unwrap();
+    std::io::stderr().write_all(format!("SKIPPED {test}: {reason}\n").as_bytes()).unwrap();
 }
 
 impl Corpus {

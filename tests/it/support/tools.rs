@@ -20,6 +20,14 @@ pub fn python_tool(name: &str) -> Command {
 }
 
 impl Space {
+    /// Checks these files or folders, which can import the SDK in `sdk/python`.
+    pub fn pyright(&self, paths: &[&str]) -> Run {
+        self.write("pyrightconfig.json", r#"{"extraPaths": ["sdk/python"], "typeCheckingMode": "standard"}"#);
+        let mut pyright = python_tool("pyright");
+        pyright.arg("--pythonpath").arg(tool("python/bin/python")).args(paths).current_dir(self.path(""));
+        pyright.env("NODE_OPTIONS", "--max-old-space-size=8192").output().unwrap().into()
+    }
+
     /// Runs a Python program that can import the SDK in `sdk/python`, and the helpers in `tests/python`.
     pub fn python(&self, program: &str) -> Run {
         self.write("program.py", program);

@@ -1,0 +1,125 @@
+//! The corpus, judged from the outside by the checks in `../shared/conformance`.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Map, Value};
+
+use crate::support::corpus::{Corpus, corpus};
+use crate::support::tools::python_tool;
+use crate::support::{Run, Space};
+
+fn check(corpus: &Corpus, space: &Space, script: &str, args: &[&str]) -> Run {
+    python_tool("python")
+        .arg(corpus.conformance(script))
+        .args(args)
+        .current_dir(space.path(""))
+        .output()
+        .unwrap()
+        .into()
+}
+
+fn build(sources: &[String]) -> Space {
+    let space = Space::empty().with_args(&sources.iter().map(String::as_str).collect::<Vec<_>>());
+    space.try_build(&["--no-cache", "--deny-warnings"]).succeeds();
+    space
+}
+
+fn assert_imports(space: &Space, package: &str) {
+    space.python(&format!("import harness\nassert harness.import_all('{package}')")).succeeds();
+}
+
+/// Returns how many manifests there were.
+fn replay(corpus: &Corpus, space: &Space, package: &str, sets: &[String]) -> usize {
+    let folders: Vec<String> = sets.iter().map(|set| corpus.path(&format!("manifests/{set}"))).collect();
+    let args: Vec<&str> = ["sdk/python", package].into_iter().chain(folders.iter().map(String::as_str)).collect();
+    check(corpus, space, "replay_manifests.py", &args).succeeds().stdout.split(' ').next().unwrap().parse().unwrap()
+}
+
+#[test]
+#[ignore = "needs scripts/test"]
+fn the_nine_specs_give_all_that_the_published_sdk_has() {
+    let corpus = corpus!();
+    let space = build(&corpus.nine_specs());
+    let published =
+        python_tool("python").args(["-c", "import site; print(site.getsitepackages()[0], end='')"]).output();
+    let published = Run::from(published.unwrap()).stdout;
+    check(&corpus, &space, "sdk_parity.py", &[&published, "sdk/python"]).succeeds().says("5464 of 5464");
+    assert_eq!(replay(&corpus, &space, "pulumi_kubernetes", &["kubernetes".into()]), 98);
+    space.pyright(&["sdk/python"]).succeeds();
+}
+
+#[test]
+#[ignore = "needs scripts/test"]
+fn each_spec_builds_alone_and_imports() {
+    let corpus = corpus!();
+    let specs = corpus.names("kubernetes");
+    assert_eq!(specs.len(), 14);
+    for spec in specs {
+        assert_imports(&build(&[corpus.path(&format!("kubernetes/{spec}"))]), "pulumi_kubernetes");
+    }
+}
+
+#[test]
+#[ignore = "needs scripts/test"]
+fn builtin_offers_what_the_published_spec_does() {
+    let corpus = corpus!();
+    let [ours, published] = ["kubernetes:builtin".into(), corpus.spec(36)].map(|source| {
+        let facts = check(&corpus, &build(&[source]), "sdk_parity.py", &["sdk/python"]).succeeds().stdout;
+        let classes: Map<String, Value> = serde_json::from_str(&facts).unwrap();
+        let lines = classes.iter().flat_map(|(class, facts)| {
+            facts.as_object().unwrap().iter().map(move |(fact, value)| format!("{class}: {fact} = {value}"))
+        });
+        lines.collect::<BTreeSet<String>>()
+    });
+    assert!(published.len() > 50_000);
+    let differences: Vec<&String> = ours.symmetric_difference(&published).collect();
+    assert_eq!(differences, Vec::<&String>::new());
+}
+
+#[test]
+#[ignore = "needs scripts/test"]
+fn each_set_of_crds_imports_and_replays() {
+    let corpus = corpus!();
+    let sets = corpus.names("crds");
+    assert_eq!(sets.len(), 19);
+    let replay_set = |set: &String| {
+        let space = build(&[corpus.path(&format!("crds/{set}"))]);
+        assert_imports(&space, "pulumi_crds");
+        replay(&corpus, &space, "pulumi_crds", std::slice::from_ref(set))
+    };
+    assert_eq!(sets.iter().map(replay_set).sum::<usize>(), 336);
+}
+
+#[test]
+#[ignore = "needs scripts/test"]
+fn the_current_sets_build_as_one_package_that_satisfies_pyright() {
+    let corpus = corpus!();
+    let mut sets = corpus.names("crds");
+    sets.retain(|set| !set.starts_with("legacy-"));
+    assert_eq!(sets.len(), 17);
+    let space = build(&sets.iter().map(|set| corpus.path(&format!("crds/{set}"))).collect::<Vec<_>>());
+    assert_eq!(replay(&corpus, &space, "pulumi_crds", &sets), 313);
+    space.pyright(&["sdk/python"]).succeeds();
+}
+
+#[test]
+#[ignore = "needs scripts/test"]
+fn the_815_crds_import_and_replay_and_an_edit_stays_local() {
+    let corpus = corpus!();
+    let space = Space::empty();
+    corpus.unpack_large(&space.path("crds"));
+    assert_eq!(space.build().queries()[0], 815);
+    assert_imports(&space, "pulumi_crds");
+    assert_eq!(replay(&corpus, &space, "pulumi_crds", &["provider-upjet-gcp".into()]), 95);
+
+    space.edit("crds/dns.gcp.m.upbound.io_recordsets.yaml", |text| {
+        let properties = "forProvider:\n                properties:\n";
+        text.replacen(
+            properties,
+            &format!("{properties}                  colour:\n                    type: string\n"),
+            1,
+        )
+    });
+    let built = space.build();
+    assert_eq!((built.queries()[0], built.modules_written()), (1, vec!["dns_gcp_m/v1beta1".into()]));
+}
