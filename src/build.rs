@@ -23,7 +23,7 @@ use crate::db::Database;
 use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
 use crate::model::Module;
-use crate::output::{self, Changes, Lock, Manifest, Survey};
+use crate::output::{self, Changes, Layout, Lock, Manifest, Survey};
 use crate::progress::Progress;
 use crate::source::{Policy, Sources};
 
@@ -191,6 +191,7 @@ impl Builder {
 
         let expected: Vec<_> = sdk.files().collect();
         let mut changes = survey.changes(&expected, texts);
+        survey.take_over(&Layout::of(&self.config.settings), &expected, &mut changes);
         let mut listed: Vec<_> =
             expected.iter().filter(|file| !file.once).map(|file| (&*file.path, file.digest)).collect();
         let mut labels = sdk.labels.clone();
@@ -278,7 +279,7 @@ impl Builder {
         }
         let manifest = &work.survey.manifest;
         let renames = renamed_modules(&manifest.labels, &work.sdk.labels, &self.config);
-        let files = work.changes.files.iter().filter_map(|change| change.objection(&self.config.out));
+        let files = work.changes.objections(&self.config.out);
         manifest.fault.iter().cloned().chain(renames).chain(files).collect()
     }
 
@@ -323,7 +324,7 @@ impl Builder {
         if out.join(output::MANIFEST).exists() || out.join(output::LOCK).exists() {
             let lock = Lock::create(out)?;
             let changes = Survey::take(out, Some(&lock))?.changes(&[], Vec::new());
-            let objections: Vec<_> = changes.files.iter().filter_map(|change| change.objection(out)).collect();
+            let objections = changes.objections(out);
             if !force && !objections.is_empty() {
                 return Err(objections);
             }

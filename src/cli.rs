@@ -4,6 +4,7 @@ mod args;
 mod bar;
 mod build;
 mod clean;
+mod crd2pulumi;
 mod init;
 mod printer;
 mod watch;
@@ -49,6 +50,9 @@ enum Command {
     /// Remove the generated files and their cache
     Clean(clean::Args),
 
+    /// Do what crd2pulumi does, with its options
+    Crd2pulumi(Box<crd2pulumi::Args>),
+
     /// Print the completions for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -67,7 +71,7 @@ type Outcome = Result<Exit, Vec<Diagnostic>>;
 
 /// Runs the `k8sgen` command. The first argument is the name of the program.
 pub fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
-    let cli = match Cli::try_parse_from(args) {
+    let cli = match Cli::try_parse_from(crd2pulumi::with_implied_command(args)) {
         Ok(cli) => cli,
         Err(error) => {
             let _ = error.print();
@@ -80,6 +84,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::Watch(args) => watch::run(&args, &printer),
         Command::Init(args) => init::run(&args, &printer),
         Command::Clean(args) => clean::run(&args, &printer),
+        Command::Crd2pulumi(args) => crd2pulumi::run(&args, &printer),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "k8sgen", &mut script);

@@ -2,13 +2,16 @@
 
 mod docs;
 mod nodejs;
+mod pulumi_schema;
 mod python;
 mod wiring;
 
 use std::sync::Arc;
 
+pub use self::pulumi_schema::FILE_NAME as SCHEMA_FILE;
 pub use self::wiring::wiring;
 use crate::config::Language;
+use crate::diagnostic::Diagnostic;
 use crate::model::{Module, ModuleSummary, Package, Resource};
 
 /// Opens every generated file, after the language's comment mark. Go's tools know a generated file by this form.
@@ -66,12 +69,18 @@ pub fn files(package: &Package, language: Language, part: &Part) -> Vec<File> {
     let mut files = match language {
         Language::Python => python::files(package, part),
         Language::Nodejs => nodejs::files(package, part),
-        Language::Go | Language::Schema => Vec::new(),
+        Language::Go => Vec::new(),
+        Language::Schema => pulumi_schema::files(package, part),
     };
     if !package.settings.flat {
         files.iter_mut().for_each(|file| file.path = format!("{}/{}", language.name(), file.path));
     }
     files
+}
+
+/// What the files of a part leave out.
+pub fn warnings(part: &Part) -> Vec<Diagnostic> {
+    if let Part::Whole(modules) = part { pulumi_schema::warnings(modules) } else { Vec::new() }
 }
 
 /// Characters that end a line for some tool, or reorder text on screen. Generated code spells them as escapes.

@@ -139,6 +139,9 @@ impl Lowerer<'_> {
         if let Some(name) = &schema.reference {
             return self.follow(name, site.is_some_and(|site| site.direct));
         }
+        if let Some(ty) = self.role.lenient.then(|| self.lossy(schema, site)).flatten() {
+            return ty;
+        }
         if schema.has_fields() {
             return site.map_or(Type::Any.map(), |site| self.nested(schema, site));
         }
@@ -154,6 +157,20 @@ impl Lowerer<'_> {
             (Some(Kind::String), _) => Type::String,
             (Some(Kind::IntOrString), _) => Type::Union(vec![Type::Int, Type::String]),
             (None, _) => union(schema.alternatives.iter().map(|alternative| self.ty(alternative, indirect))),
+        }
+    }
+
+    /// The maps that crd2pulumi has where it loses track of a schema. Programs in Go compile with no other type, and
+    /// those in Python spell their keys as on the wire.
+    fn lossy(&mut self, schema: &Schema, site: Option<Site>) -> Option<Type<Target>> {
+        let is_object = schema.kind == Some(Kind::Object) || schema.has_fields();
+        match &schema.element {
+            _ if schema.preserves_unknown_fields && (is_object || schema.kind.is_none()) => Some(Type::Any.map()),
+            _ if !is_object || schema.has_fields() && site.is_some() => None,
+            // It names the objects in a map of lists, and in no other map.
+            Some(value) if value.kind == Some(Kind::Array) => None,
+            Some(value) => Some(self.ty(value, None).map()),
+            None => Some(Type::String.map()),
         }
     }
 

@@ -2,6 +2,8 @@
 
 mod lock;
 mod manifest;
+mod replace;
+mod takeover;
 mod write;
 
 use std::fs;
@@ -15,6 +17,8 @@ use serde::{Deserialize, Serialize};
 
 pub use self::lock::{LOCK, Lock};
 pub use self::manifest::{MANIFEST, Manifest};
+pub use self::replace::replace;
+pub use self::takeover::Layout;
 pub use self::write::{apply, folders_above, is_scratch, remove_all};
 use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
@@ -75,6 +79,8 @@ pub struct Changes {
     pub unchanged: usize,
     /// Listed files that are gone already, whose folders may be empty now.
     pub forgotten: Vec<String>,
+    /// The paths among `files` that crd2pulumi wrote, sorted.
+    pub inherited: Vec<String>,
 }
 
 impl Survey {
@@ -141,7 +147,7 @@ impl Survey {
         }
         excuse_renames_of_case(&mut files);
         files.sort_unstable_by(|left, right| left.path.cmp(&right.path));
-        Changes { files, unchanged, forgotten }
+        Changes { files, unchanged, forgotten, inherited: Vec::new() }
     }
 
     /// Why the file at `path` is in the way, if there is one.

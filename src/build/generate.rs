@@ -40,6 +40,8 @@ pub struct Sdk {
 struct Unit {
     key: Digest,
     files: Vec<Expected>,
+    /// What its files leave out.
+    warnings: Vec<Diagnostic>,
 }
 
 /// An earlier result, and for each of its files whether it is still in place.
@@ -118,11 +120,18 @@ impl Builder {
         let is_scan_clean = diagnostics.is_empty();
         let planned = self.plan(inputs, records, options.keep_going, diagnostics)?;
         let is_clean = is_scan_clean && !diagnostics.iter().any(Diagnostic::is_error);
-        let warnings = diagnostics.clone();
+        let mut warnings = diagnostics.clone();
         if !may_go_on(diagnostics) || planned.plan.modules.iter().all(|module| module.members.is_empty()) {
             return Ok(None);
         }
         let (units, texts) = self.units(&planned, inputs, records, previous, survey)?;
+        for warning in units.iter().flat_map(|unit| &unit.warnings) {
+            warnings.push(warning.clone());
+            diagnostics.push(warning.clone());
+        }
+        if !may_go_on(diagnostics) {
+            return Ok(None);
+        }
         let Plan { package, labels, .. } = planned.plan;
         let sdk =
             Sdk { key: is_clean.then_some(key), name: package.name.clone(), labels, warnings, units, manifest: None };
@@ -264,21 +273,23 @@ impl Builder {
 
         let already = |file: &Printed| in_place.get(&file.path).filter(|known| known.digest == file.digest);
         let rendered = self.db.render(&stale, &|file| already(file).is_none(), &self.progress);
-        let mut fresh: Vec<(Digest, Vec<Printed>)> = stale.iter().map(|module| module.key).zip(rendered).collect();
+        let mut fresh: Vec<_> =
+            stale.iter().zip(rendered).map(|(module, files)| (module.key, files, Vec::new())).collect();
         if needs_root {
             let part = |language| match emit::is_monolithic(language) {
                 true => Part::Whole(self.db.modules(&all, Sharing::Separate)),
                 false => Part::Root(summaries.clone()),
             };
-            let files = package
-                .settings
-                .languages
-                .iter()
-                .flat_map(|&language| self.db.print(package, language, &part(language)));
-            fresh.push((root_key, files.collect()));
+            let (mut files, mut warnings) = (Vec::new(), Vec::new());
+            for &language in &package.settings.languages {
+                let part = part(language);
+                files.extend(self.db.print(package, language, &part));
+                warnings.extend(emit::warnings(&part));
+            }
+            fresh.push((root_key, files, warnings));
         }
 
-        let settle = |(key, printed): (Digest, Vec<Printed>)| {
+        let settle = |(key, printed, warnings): (Digest, Vec<Printed>, _)| {
             let (mut files, mut texts) = (Vec::new(), Vec::new());
             for file in printed {
                 let known = already(&file).cloned();
@@ -290,7 +301,7 @@ impl Builder {
                 }
                 files.push(expected);
             }
-            (Unit { key, files }, texts)
+            (Unit { key, files, warnings }, texts)
         };
         let (fresh, texts): (Vec<Unit>, Vec<Texts>) = fresh.into_par_iter().map(settle).unzip();
         units.extend(fresh);

@@ -46,7 +46,7 @@ impl Report {
 }
 
 impl Outcome {
-    pub(super) fn of(changes: Changes) -> Self {
+    pub fn of(changes: Changes) -> Self {
         let mut outcome = Self { unchanged: changes.unchanged, ..Self::default() };
         for change in changes.files {
             if change.content.is_some() { &mut outcome.written } else { &mut outcome.removed }.push(change.path);

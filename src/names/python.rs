@@ -28,7 +28,8 @@ pub enum Owner {
 /// The name to import.
 pub fn package(package: &Package) -> String {
     let prefix = package.settings.python.prefix.as_deref().unwrap_or("pulumi");
-    format!("{prefix}_{}", package.name).replace('-', "_").to_ascii_lowercase()
+    let name = format!("{prefix}_{}", package.name).replace('-', "_");
+    if package.settings.mimics_crd2pulumi() { name } else { name.to_ascii_lowercase() }
 }
 
 /// The folder of a group or a version.

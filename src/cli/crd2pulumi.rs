@@ -1,0 +1,111 @@
+//! `k8sgen crd2pulumi`: the command line of crd2pulumi, so that its scripts change by one word or none.
+
+mod gen_sdk;
+mod options;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use self::gen_sdk::Delegated;
+pub use self::options::Args;
+use super::args::PlaceArgs;
+use super::{Exit, Outcome, Printer};
+use crate::build::{Options, Report};
+use crate::config::{Compat, Config, Language, PackageConfig, Source};
+use crate::diagnostic::Diagnostic;
+use crate::source::Policy;
+
+const NAME: &str = "crd2pulumi";
+
+/// One language that was asked for.
+struct Target<'a> {
+    generator: Generator,
+    name: &'a str,
+    out: PathBuf,
+    /// The prefix, scope, namespace or base package.
+    namespace: Option<&'a str>,
+}
+
+#[derive(Clone, Copy)]
+enum Generator {
+    Own(Language),
+    Pulumi(Delegated),
+}
+
+/// A binary that is called `crd2pulumi` runs this command.
+pub fn with_implied_command(args: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
+    let mut args: Vec<OsString> = args.into_iter().collect();
+    if args.first().is_some_and(|program| Path::new(program).file_stem().is_some_and(|stem| stem == NAME)) {
+        args.splice(..1, ["k8sgen".into(), NAME.into()]);
+    }
+    args
+}
+
+pub fn run(args: &Args, printer: &Printer) -> Outcome {
+    let targets = args.targets();
+    if targets.is_empty() && args.inputs == ["version"] {
+        let version = env!("CARGO_PKG_VERSION");
+        match printer.is_json() {
+            true => printer.json(&serde_json::json!({"event": "version", "version": version})),
+            false => printer.line(format_args!("k8sgen {version}")),
+        }
+        return Ok(Exit::Done);
+    }
+    let packages = packages(args, &targets)?;
+    let options = Options { force: args.force, ..Options::default() };
+    let build = |package: PackageConfig, no_cache: bool| -> Vec<Report> {
+        let place = PlaceArgs { config: None, cache_dir: args.cache_dir.clone(), no_cache };
+        let project = place.project(Config { file: None, cache_dir: None, packages: vec![package] }, Policy::default());
+        project.builders(printer.progress()).iter_mut().map(|builder| builder.reconcile(options)).collect()
+    };
+    for (target, package) in targets.iter().zip(packages) {
+        let reports = match target.generator {
+            Generator::Own(_) => build(package, args.no_cache),
+            Generator::Pulumi(language) => {
+                gen_sdk::generate(language, target.namespace, &package, options, |schema| build(schema, true))?
+            }
+        };
+        reports.iter().for_each(|report| printer.report(report));
+        // The other languages have the same inputs, and would only repeat the errors.
+        if reports.iter().any(Report::has_errors) {
+            return Ok(Exit::Failed);
+        }
+    }
+    Ok(Exit::Done)
+}
+
+/// One for each target. Nothing is built unless they are all sound.
+fn packages(args: &Args, targets: &[Target]) -> Result<Vec<PackageConfig>, Vec<Diagnostic>> {
+    if targets.is_empty() {
+        let error = Diagnostic::error("no language is chosen");
+        return Err(error.help("pass `--python`, `--nodejs`, `--go`, `--dotnet` or `--java`").into());
+    }
+    let sources: Result<Vec<_>, _> = args.inputs.iter().map(|input| Source::parse(input, Path::new(""))).collect();
+    let mut template = PackageConfig::new(sources?);
+    template.settings.version = args.version.clone();
+    template.settings.compat = Some(Compat::Crd2pulumi);
+    template.settings.flat = true;
+
+    let mut packages: Vec<PackageConfig> = Vec::new();
+    let mut errors = Vec::new();
+    for target in targets {
+        let mut package = PackageConfig { name: Some(target.name.into()), out: target.out.clone(), ..template.clone() };
+        let (settings, namespace) = (&mut package.settings, target.namespace.map(String::from));
+        match target.generator {
+            Generator::Own(Language::Python) => settings.python.prefix = namespace,
+            Generator::Own(Language::Nodejs) => settings.nodejs.scope = namespace,
+            _ => {}
+        }
+        settings.set_languages(&[match target.generator {
+            Generator::Own(language) => language,
+            Generator::Pulumi(_) => Language::Schema,
+        }]);
+        errors.extend(package.problems().into_iter().map(|(_, problem)| problem));
+        if packages.iter().any(|other| other.out == package.out) {
+            let error = Diagnostic::error(format!("two languages are written to {}", package.out.display()));
+            errors.push(error.help("give each language a path of its own"));
+        }
+        packages.push(package);
+    }
+    if errors.is_empty() { Ok(packages) } else { Err(errors) }
+}

@@ -1,0 +1,40 @@
+//! Puts files that another generator made in the output folder, with all the care that our own get.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::{Changes, Expected, Layout, Lock, Manifest, Survey, apply};
+use crate::diagnostic::Diagnostic;
+use crate::digest::Digest;
+use crate::progress::Progress;
+
+/// `files` has the text of each file by its path.
+pub fn replace(
+    out: &Path,
+    files: BTreeMap<String, String>,
+    layout: Layout,
+    force: bool,
+) -> Result<Changes, Vec<Diagnostic>> {
+    let lock = Lock::create(out)?;
+    let survey = Survey::take(out, Some(&lock))?;
+    let (mut all, mut texts) = (Vec::new(), Vec::new());
+    for (path, text) in files {
+        let mut file = Expected { path, digest: Digest::of_bytes(text.as_bytes()), once: false, stamp: None };
+        if !survey.confirm(&mut file) {
+            texts.push((file.clone(), text));
+        }
+        all.push(file);
+    }
+    let expected: Vec<&Expected> = all.iter().collect();
+    let mut changes = survey.changes(&expected, texts);
+    survey.take_over(&[layout], &expected, &mut changes);
+    let objections: Vec<_> = survey.manifest.fault.iter().cloned().chain(changes.objections(out)).collect();
+    if !force && !objections.is_empty() {
+        return Err(objections);
+    }
+    let manifest = Manifest::print(&BTreeMap::new(), all.iter().map(|file| (&*file.path, file.digest)).collect());
+    if !changes.files.is_empty() || !survey.manifest.is_exactly(&manifest) {
+        apply(out, &lock, &changes, &manifest, &Progress::default())?;
+    }
+    Ok(changes)
+}
