@@ -1,0 +1,110 @@
+//! `k8sgen diff --base`: the project as it is, against the project as a git revision has it.
+
+use std::path::Path;
+
+use super::git::Revision;
+use super::{Read, Side, both};
+use crate::cli::Printer;
+use crate::cli::args::{PackageArgs, ProjectArgs};
+use crate::config::{Config, PackageConfig, Source};
+use crate::diagnostic::Diagnostic;
+use crate::diff::Diff;
+use crate::model::Package;
+use crate::project::{self, Project};
+use crate::source::Policy;
+
+/// A diff for each package, with its name.
+pub fn compare(name: &str, args: &ProjectArgs, printer: &Printer) -> Read<Vec<(Option<String>, Diff)>> {
+    let new = args.project()?;
+    let mut revision = Revision::open(name, new.folder())?;
+    let config = config_at(&mut revision, &new.config, &args.package).map_err(|errors| revision.relabel(errors))?;
+    printer.diagnostics(&revision.take_warnings());
+    // A source that the revision does not pin is taken as it is today, and no lock is written for it.
+    let old = Project { config, cache_root: new.download_root(), policy: Policy { locked: false, ..new.policy } };
+
+    let read = |project: &Project| -> Read<Vec<Side>> {
+        let builders = project.readers(printer.progress()).into_iter();
+        builders
+            .map(|each| if each.config().sources.is_empty() { Ok(Side::default()) } else { Side::read(each) })
+            .collect()
+    };
+    let [old_sides, new_sides] =
+        both(rayon::join(|| read(&old).map_err(|errors| revision.relabel(errors)), || read(&new)))?;
+
+    let mut unmatched: Vec<_> = old.config.packages.iter().zip(old_sides).collect();
+    let mut diffs = Vec::new();
+    for (config, side) in new.config.packages.iter().zip(new_sides) {
+        printer.diagnostics(&side.warnings);
+        let position = unmatched.iter().position(|(before, _)| is_same_package(before, config, &new.config));
+        let diff = match position.map(|position| unmatched.remove(position)) {
+            Some((former, before)) if !before.models.is_empty() => {
+                let name = args.package.name.as_ref().unwrap_or(&before.name);
+                Diff::between(&before.models, &side.models)
+                    .with_packages(&package(former, name), &package(config, &side.name))
+            }
+            _ => Diff::between(&[], &side.models),
+        };
+        diffs.push((Some(side.name), diff));
+    }
+    diffs.extend(unmatched.into_iter().map(|(_, side)| (Some(side.name), Diff::between(&side.models, &[]))));
+    Ok(diffs)
+}
+
+fn package(config: &PackageConfig, name: &str) -> Package {
+    Package { name: name.into(), builtin: false, settings: config.settings.clone() }
+}
+
+/// A package is known by its name, or if that has changed by its folder.
+fn is_same_package(old: &PackageConfig, new: &PackageConfig, today: &Config) -> bool {
+    let namesakes = today.packages.iter().filter(|each| each.name.is_some() && each.name == old.name).count();
+    if namesakes == 1 { old.name == new.name } else { old.out == new.out }
+}
+
+/// The revision's configuration, with its local sources and its lock in the revision's temporary folder.
+fn config_at(revision: &mut Revision, today: &Config, args: &PackageArgs) -> Read<Config> {
+    let mut config = today.clone();
+    let mut is_its_own = false;
+    if let Some(file) = &today.file {
+        if let Some(copy) = revision.copy(file)? {
+            // Read as if it lay where today's does, so that its paths are those of the work tree.
+            config = project::read_config_as(&copy, file)?;
+            PackageArgs { name: None, out: None, ..args.clone() }.apply(&mut config)?;
+            is_its_own = true;
+        }
+        if args.name.is_some() && config.packages.len() > 1 {
+            config.packages.retain(|old| is_same_package(old, &today.packages[0], today));
+        }
+        revision.copy(&file.with_file_name("k8sgen.lock"))?;
+        config.file = revision.place_of(file);
+    }
+    for package in &mut config.packages {
+        let mut sources = Vec::new();
+        for source in package.sources.drain(..) {
+            sources.extend(match source {
+                Source::Path(path) => local(revision, &path, is_its_own)?.map(Source::Path),
+                other => Some(other),
+            });
+        }
+        package.sources = sources;
+    }
+    Ok(config)
+}
+
+/// Where a local source of the revision is to be read. One that only today's project names may be missing.
+fn local(revision: &mut Revision, path: &Path, is_its_own: bool) -> Read<Option<std::path::PathBuf>> {
+    let shown = path.display();
+    if revision.place_of(path).is_none() {
+        revision.warn(format!("{shown} is outside the repository, so it is compared with itself"));
+        return Ok(Some(path.into()));
+    }
+    let copy = revision.copy(path)?;
+    if copy.is_none() {
+        let message = format!("the source {shown} is not in `{}`", revision.name());
+        if is_its_own {
+            let help = "git must hold it, and not in a submodule; or compare two checkouts with `k8sgen diff OLD NEW`";
+            return Err(Diagnostic::error(message).help(help).into());
+        }
+        revision.warn(message + ", so all in it counts as added");
+    }
+    Ok(copy)
+}

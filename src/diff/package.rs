@@ -1,0 +1,50 @@
+//! What a new configuration changes for a whole package.
+
+use super::words::code;
+use super::{Change, Rule};
+use crate::config::{InputTypes, Language};
+use crate::model::Package;
+use crate::names::python;
+
+pub fn compare(old: &Package, new: &Package) -> Vec<Change> {
+    let mut changes = Vec::new();
+    let (old_outputs, new_outputs) = (outputs(old), outputs(new));
+    for (these, those, rule, verb) in [
+        (&old_outputs, &new_outputs, Rule::OutputRemoved, "no longer"),
+        (&new_outputs, &old_outputs, Rule::OutputAdded, "now"),
+    ] {
+        let only_here = these.iter().filter(|output| !those.contains(output));
+        changes.extend(only_here.map(|output| Change::new(rule, format!("{verb} generates {output}"), None)));
+    }
+    for &language in old.settings.languages.iter().filter(|language| new.settings.languages.contains(language)) {
+        let [before, after] = [old, new].map(|package| code(&import_name(package, language)));
+        if before != after {
+            let message = format!("the {} package {before} is now {after}", language.name());
+            changes.push(Change::new(Rule::NameChanged, message, None));
+        }
+    }
+    changes
+}
+
+fn outputs(Package { settings, .. }: &Package) -> Vec<&'static str> {
+    let has_dicts =
+        settings.languages.contains(&Language::Python) && settings.input_types == InputTypes::ClassesAndDicts;
+    settings
+        .languages
+        .iter()
+        .map(|language| language.name())
+        .chain(has_dicts.then_some("Python's TypedDicts"))
+        .collect()
+}
+
+fn import_name(package: &Package, language: Language) -> String {
+    let Package { name, settings, .. } = package;
+    match language {
+        Language::Python => python::package(package),
+        Language::Nodejs => {
+            format!("@{}/{name}", settings.nodejs.scope.as_deref().unwrap_or("pulumi").trim_start_matches('@'))
+        }
+        Language::Go => settings.go.module.as_ref().unwrap_or(name).clone(),
+        Language::Schema => name.clone(),
+    }
+}
