@@ -22,7 +22,7 @@ use crate::config::{Config, PackageConfig};
 use crate::db::Database;
 use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
-use crate::model::Module;
+use crate::model::{Module, ModuleId};
 use crate::output::{self, Changes, Layout, Lock, Manifest, Survey};
 use crate::progress::Progress;
 use crate::source::{Policy, Sources};
@@ -55,6 +55,8 @@ pub struct Builder {
     state: State,
     /// What the last plan called the package.
     planned_name: Option<String>,
+    /// The modules of the last build, each with whether it was generated anew, unless there was nothing to plan.
+    planned_modules: Option<Vec<(ModuleId, bool)>>,
     progress: Arc<Progress>,
 }
 
@@ -108,9 +110,22 @@ impl Builder {
             db: Database::default(),
             state: cache.load(STATE).unwrap_or_default(),
             planned_name: None,
+            planned_modules: None,
             cache,
             progress,
         }
+    }
+
+    /// One that neither reads nor keeps records. Remote sources are kept in `download_root`.
+    pub fn reader(
+        config: &Config,
+        package: &PackageConfig,
+        download_root: Option<&Path>,
+        policy: Policy,
+        progress: Arc<Progress>,
+    ) -> Self {
+        let sources = Sources::new(config, package, download_root, policy);
+        Self { sources, ..Self::new(config, package, None, policy, progress) }
     }
 
     pub fn config(&self) -> &PackageConfig {
@@ -315,6 +330,15 @@ impl Builder {
         self.progress.finish();
         diagnostics.extend(models.is_none().then(kept_changing));
         models.flatten()
+    }
+
+    /// The models of the build that has just succeeded, given those of the one before. It scans and plans nothing.
+    pub fn updated_models(&self, before: &[Arc<Module>]) -> Option<Vec<Arc<Module>>> {
+        let model = |(id, is_new): &(ModuleId, bool)| match is_new {
+            true => self.db.module(id),
+            false => Some(before[before.binary_search_by_key(&id, |module| &module.id).ok()?].clone()),
+        };
+        self.planned_modules.as_ref().map_or(Some(before.to_vec()), |modules| modules.iter().map(model).collect())
     }
 
     /// Removes the SDK and its cache, and returns how many files that was.

@@ -3,8 +3,10 @@
 mod args;
 mod bar;
 mod build;
+mod check;
 mod clean;
 mod crd2pulumi;
+mod diff;
 mod init;
 mod printer;
 mod watch;
@@ -47,6 +49,12 @@ enum Command {
     /// Write a k8sgen.toml for the schemas in this folder
     Init(init::Args),
 
+    /// Write nothing, and exit with 1 if the SDK on disk is stale
+    Check(check::Args),
+
+    /// Say what changes for the SDK's users, and exit with 1 if something breaks
+    Diff(diff::Args),
+
     /// Remove the generated files and their cache
     Clean(clean::Args),
 
@@ -83,6 +91,8 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::Build(args) => build::run(&args, &printer),
         Command::Watch(args) => watch::run(&args, &printer),
         Command::Init(args) => init::run(&args, &printer),
+        Command::Check(args) => check::run(&args, &printer),
+        Command::Diff(args) => diff::run(&args, &printer),
         Command::Clean(args) => clean::run(&args, &printer),
         Command::Crd2pulumi(args) => crd2pulumi::run(&args, &printer),
         Command::Completions { shell } => {

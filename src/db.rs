@@ -227,6 +227,11 @@ impl Database {
         inputs.par_iter().with_max_len(1).map_with(self.handle.clone(), model).collect()
     }
 
+    /// The model of one module, if it is loaded.
+    pub fn module(&self, id: &ModuleId) -> Option<Arc<Module>> {
+        self.modules.get(id).map(|&input| module(&self.handle, input).clone())
+    }
+
     /// Lowers side by side, since one module may hold most of the definitions.
     fn lower(&self, plans: &[&ModulePlan]) -> Vec<ModuleInput> {
         let inputs: Vec<ModuleInput> = plans.iter().map(|plan| self.modules[&plan.summary.id]).collect();

@@ -94,6 +94,12 @@ impl Diagnostic {
         self
     }
 
+    /// Renames a file or a folder wherever it is mentioned.
+    pub fn replace(&mut self, from: &str, to: &str) {
+        let Details { file, message, help, .. } = &mut *self.0;
+        file.iter_mut().chain([message]).chain(help).for_each(|text| *text = text.replace(from, to));
+    }
+
     /// The same finding, made fatal.
     pub fn denied(mut self) -> Self {
         self.0.severity = Severity::Error;

@@ -17,6 +17,8 @@ mod schema;
 
 // Transform
 #[warn(clippy::disallowed_methods)]
+mod diff;
+#[warn(clippy::disallowed_methods)]
 mod emit;
 #[warn(clippy::disallowed_methods)]
 mod lower;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::build::Builder;
+use crate::cache;
 use crate::config::{Config, FILE_NAME};
 use crate::diagnostic::Diagnostic;
 use crate::progress::Progress;
@@ -25,6 +26,26 @@ impl Project {
             |package| Builder::new(&self.config, package, self.cache_root.as_deref(), self.policy, progress.clone());
         self.config.packages.iter().map(builder).collect()
     }
+
+    /// The same, for commands that write nothing into the project.
+    pub fn readers(&self, progress: &Arc<Progress>) -> Vec<Builder> {
+        let root = self.download_root();
+        let reader = |package| Builder::reader(&self.config, package, root.as_deref(), self.policy, progress.clone());
+        self.config.packages.iter().map(reader).collect()
+    }
+
+    /// Where those keep remote sources. A cache inside the project is used only offline, when nothing is added to it.
+    pub fn download_root(&self) -> Option<PathBuf> {
+        let folder = cache::canonical(self.folder());
+        let mut roots = [self.cache_root.clone()?].into_iter().chain(cache::default_root());
+        roots.find(|root| self.policy.offline || !cache::canonical(root).starts_with(&folder))
+    }
+
+    /// That of the configuration, or else the working folder.
+    pub fn folder(&self) -> &Path {
+        let parent = self.config.file.as_deref().and_then(Path::parent);
+        parent.filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    }
 }
 
 /// As a relative path, which keeps the paths in messages short.
@@ -34,6 +55,12 @@ pub fn nearest_config() -> Option<PathBuf> {
 }
 
 pub fn read_config(path: &Path) -> Result<Config, Vec<Diagnostic>> {
-    let bytes = source::read(path)?;
-    Config::parse(&schema::decode(&bytes).map_err(|error| error.in_file(path.display()))?, path)
+    read_config_as(path, path)
+}
+
+/// Reads a copy, with its paths taken from where the `original` lies.
+pub fn read_config_as(copy: &Path, original: &Path) -> Result<Config, Vec<Diagnostic>> {
+    let parse = |bytes: &[u8]| Config::parse(&schema::decode(bytes)?, original);
+    parse(&source::read(copy)?)
+        .map_err(|errors| errors.into_iter().map(|error| error.in_file(copy.display())).collect())
 }

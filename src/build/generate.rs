@@ -95,6 +95,7 @@ impl Builder {
         survey: &Survey,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Result<Option<(Sdk, Texts)>, Interrupted> {
+        self.planned_modules = None;
         let contents: Vec<_> =
             inputs.iter().zip(&*records).map(|(input, record)| (&input.name, input.source, record.digest)).collect();
         let config = &self.config;
@@ -267,6 +268,8 @@ impl Builder {
         }
         let kept: BTreeSet<Digest> = units.iter().map(|unit| unit.key).collect();
         let stale: Vec<&ModulePlan> = modules.iter().filter(|module| !kept.contains(&module.key)).collect();
+        self.planned_modules =
+            Some(modules.iter().map(|module| (module.summary.id.clone(), !kept.contains(&module.key))).collect());
         let all: Vec<&ModulePlan> = modules.iter().collect();
         let needs_root = !kept.contains(&root_key);
         self.load(planned, if needs_root && is_monolithic { &all } else { &stale }, inputs, records)?;

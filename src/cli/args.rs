@@ -121,7 +121,7 @@ impl ProjectArgs {
 
 impl PackageArgs {
     /// Options on the command line win over the file.
-    fn apply(&self, config: &mut Config) -> Result<(), Vec<Diagnostic>> {
+    pub fn apply(&self, config: &mut Config) -> Result<(), Vec<Diagnostic>> {
         if let Some(name) = self.name.as_ref().filter(|_| config.packages.len() > 1) {
             let names: Vec<_> = config.packages.iter().filter_map(|package| package.name.clone()).collect();
             config.packages.retain(|package| package.name.as_ref() == Some(name));

@@ -10,6 +10,8 @@ use super::scope::{Concern, Scope};
 use super::{Message, Observer, Update};
 use crate::build::{Builder, Options, Prepared, Report};
 use crate::config::PackageConfig;
+use crate::diff::Diff;
+use crate::model::Module;
 use crate::output::MANIFEST;
 use crate::progress::Progress;
 use crate::project::Project;
@@ -27,6 +29,8 @@ pub struct Package {
     is_scope_proven: bool,
     has_outgrown_scope: bool,
     last_report: Option<Report>,
+    /// Those of the SDK on disk, if a build without errors wrote it.
+    models: Option<Vec<Arc<Module>>>,
     _follower: Follower,
 }
 
@@ -45,6 +49,7 @@ impl Package {
             is_scope_proven: false,
             has_outgrown_scope: false,
             last_report: None,
+            models: None,
         }
     }
 
@@ -103,7 +108,7 @@ impl Package {
         let writes = prepared.manifest_is_stale();
         let changes = prepared.changes().into_iter().flat_map(|changes| &changes.files);
         let paths: Vec<String> = changes.map(|change| change.path.clone()).chain([MANIFEST.into()]).collect();
-        let report = self.builder.apply(prepared);
+        let mut report = self.builder.apply(prepared);
         if writes {
             self.echoes = Echoes::of(&report, &paths);
         }
@@ -112,10 +117,8 @@ impl Package {
             self.has_outgrown_scope |= writes && !(self.is_scope_proven && is_covered);
             self.is_scope_proven = true;
         }
-        if self.last_report.is_none() && !report.has_errors() {
-            // After a start from the cache nothing is in memory yet, and the first edit would pay for that.
-            self.builder.models(&mut Vec::new());
-            self.builder.take_queries();
+        if report.outcome.is_some() {
+            self.note_changes(&mut report);
         }
         let is_news = self.last_report.as_ref().is_none_or(|last| {
             (writes && report.outcome.is_some())
@@ -127,5 +130,23 @@ impl Package {
             self.last_report = Some(report.clone());
         }
         report
+    }
+
+    /// Says what a build has changed for the SDK's users, once its files are in place.
+    fn note_changes(&mut self, report: &mut Report) {
+        let before = self.models.take();
+        if report.has_errors() {
+            return;
+        }
+        if let Some(before) = before
+            && let Some(after) = self.builder.updated_models(&before)
+        {
+            report.notes = Diff::of_changed_modules(&before, &after).notes();
+            self.models = Some(after);
+        } else {
+            // After a start from the cache nothing is in memory yet, so this also spares the first edit that work.
+            self.models = self.builder.models(&mut Vec::new());
+            self.builder.take_queries();
+        }
     }
 }
