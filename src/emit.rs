@@ -1,6 +1,7 @@
 //! Model to text. An emitter prints, and decides nothing: names and types arrive settled.
 
 mod docs;
+mod go;
 mod nodejs;
 mod pulumi_schema;
 mod python;
@@ -69,7 +70,7 @@ pub fn files(package: &Package, language: Language, part: &Part) -> Vec<File> {
     let mut files = match language {
         Language::Python => python::files(package, part),
         Language::Nodejs => nodejs::files(package, part),
-        Language::Go => Vec::new(),
+        Language::Go => go::files(package, part),
         Language::Schema => pulumi_schema::files(package, part),
     };
     if !package.settings.flat {

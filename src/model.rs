@@ -73,6 +73,8 @@ pub struct Module {
     pub resources: Vec<Arc<Resource>>,
     pub types: Vec<ObjectType>,
     pub enums: Vec<EnumType>,
+    /// The names of the types that are not nested in another, sorted. Only these can be used by other modules.
+    pub definitions: Vec<Text>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

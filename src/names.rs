@@ -1,6 +1,7 @@
 //! The one place where names in code are made from names in schemas. Wire names never change.
 
 mod claims;
+pub mod go;
 pub mod nodejs;
 pub mod python;
 

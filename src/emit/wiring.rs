@@ -5,13 +5,12 @@ use crate::model::Package;
 
 /// Commands to run in the project's folder, for the SDK in `folder`.
 pub fn wiring(package: &Package, language: Language, folder: &str) -> Vec<String> {
-    let _ = package;
     let path = if folder.starts_with(['/', '.']) { folder.into() } else { format!("./{folder}") };
     let (folder, path) = (word(folder), word(&path));
     match language {
         Language::Python => vec![format!("pip install -e {folder}    # or: uv add --editable {folder}")],
         Language::Nodejs => vec![format!("npm install {path}")],
-        Language::Go => vec![],
+        Language::Go => super::go::wiring(package, &path),
         Language::Schema => vec![format!("pulumi package gen-sdk {folder}/schema.json --language dotnet")],
     }
 }

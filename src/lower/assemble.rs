@@ -58,7 +58,8 @@ pub fn assemble(package: &Package, id: &ModuleId, definitions: &[&Lowered], shar
         shape.fields.iter().map(|field| field.with_type(field.ty.resolve(&mut object))).collect()
     };
 
-    let mut module = Module { id: id.clone(), resources: Vec::new(), types: Vec::new(), enums: Vec::new() };
+    let mut module =
+        Module { id: id.clone(), resources: Vec::new(), types: Vec::new(), enums: Vec::new(), definitions: Vec::new() };
     module.types.extend(classes.iter().zip(&shapes).map(|(class, (_, shape))| ObjectType {
         name: class.names[0].clone(),
         aliases: class.names[1..].to_vec(),
@@ -74,6 +75,7 @@ pub fn assemble(package: &Package, id: &ModuleId, definitions: &[&Lowered], shar
         }
     }
     module.types.sort_unstable_by(|left, right| left.name.cmp(&right.name));
+    module.definitions.sort_unstable();
     module.resources.sort_unstable_by(|left, right| left.identity.name.cmp(&right.identity.name));
     module
 }
@@ -85,6 +87,7 @@ fn add_root(module: &mut Module, definition: &Lowered, patch: bool, fields: Vec<
 
     let name =
         if patch { role.twin.as_ref().filter(|_| role.twin_is_type) } else { role.is_type.then_some(&role.name) };
+    module.definitions.extend(name.cloned());
     module.types.extend(name.map(|name| ObjectType {
         name: name.clone(),
         aliases: Vec::new(),

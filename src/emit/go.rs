@@ -1,0 +1,44 @@
+//! The Go SDK.
+
+mod forms;
+mod project;
+mod provider;
+mod resource;
+mod scope;
+mod structs;
+mod text;
+mod types;
+
+use self::scope::Scope;
+use super::{File, Part};
+use crate::model::{Module, Package};
+use crate::names::go as names;
+
+pub fn files(package: &Package, part: &Part) -> Vec<File> {
+    match part {
+        // The names of a Go package depend on each other, so its files are printed together.
+        Part::Index(module) => module_files(package, module),
+        Part::Root(_) => project::files(package),
+        Part::Resource(_) | Part::Inputs(_) | Part::Outputs(_) | Part::Whole(_) => Vec::new(),
+    }
+}
+
+fn module_files(package: &Package, module: &Module) -> Vec<File> {
+    let scope = Scope::new(package, module);
+    let mut files = types::files(&scope);
+    files.extend(resource::files(&scope));
+    if !files.is_empty() {
+        files.push(project::runtime(&scope));
+    }
+    files.extend(project::lent_meta(&scope));
+    let folder = format!("{}/{}", names::root_folder(package), scope::folder(&module.id));
+    files.iter_mut().for_each(|file| file.path = format!("{folder}/{}", file.path));
+    files
+}
+
+/// What a program's module runs to use the SDK in `path`. In crd2pulumi's mode the SDK is a part of that module.
+pub fn wiring(package: &Package, path: &str) -> Vec<String> {
+    let module = names::module_path(package).filter(|_| !package.settings.mimics_crd2pulumi());
+    let replace = module.map(|module| format!("go mod edit -replace {module}={path}"));
+    replace.into_iter().chain(["go mod tidy    # once the program imports the SDK".into()]).collect()
+}
