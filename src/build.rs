@@ -225,6 +225,12 @@ impl Builder {
     }
 
     pub fn apply(&mut self, mut prepared: Prepared) -> Report {
+        // Another build has begun since, and we may have surveyed half of its work.
+        if prepared.lock.is_none()
+            && let Ok(Some(lock)) = Lock::existing(&self.config.out)
+        {
+            prepared = self.prepare_with(prepared.started, prepared.options, Ok(Some(lock)));
+        }
         if prepared.lock.is_none()
             && prepared.work.as_ref().is_some_and(|work| self.objections(work, prepared.options).is_empty())
         {

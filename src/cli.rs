@@ -6,6 +6,7 @@ mod build;
 mod check;
 mod clean;
 mod crd2pulumi;
+mod daemon;
 mod diff;
 mod init;
 mod printer;
@@ -45,6 +46,9 @@ enum Command {
 
     /// Build, then rebuild on every change
     Watch(watch::Args),
+
+    /// Keep the SDK fresh from the background
+    Daemon(daemon::Args),
 
     /// Write a k8sgen.toml for the schemas in this folder
     Init(init::Args),
@@ -90,6 +94,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
     let outcome = match cli.command {
         Command::Build(args) => build::run(&args, &printer),
         Command::Watch(args) => watch::run(&args, &printer),
+        Command::Daemon(args) => daemon::run(&args, &printer),
         Command::Init(args) => init::run(&args, &printer),
         Command::Check(args) => check::run(&args, &printer),
         Command::Diff(args) => diff::run(&args, &printer),

@@ -34,11 +34,13 @@ mod db;
 // World
 mod cache;
 mod output;
+mod platform;
 mod source;
 mod stamp;
 
 // Drive
 mod build;
+mod daemon;
 mod project;
 mod watch;
 

@@ -22,6 +22,7 @@ pub use self::takeover::Layout;
 pub use self::write::{apply, folders_above, is_scratch, remove_all};
 use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
+use crate::platform::MAY_IGNORE_CASE;
 use crate::stamp::Stamp;
 
 /// A file that the SDK should have.
@@ -54,7 +55,7 @@ pub struct Survey {
     started: SystemTime,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Reason {
     Missing,
     Stale,
@@ -89,6 +90,10 @@ impl Survey {
         let mut manifest = Manifest::read(out)?;
         if let Some(lock) = lock {
             manifest.add_intents(&lock.intents());
+        }
+        // A build that only removes files records no intent, and may have been cut short all the same.
+        if write::temporary(out, MANIFEST).exists() {
+            manifest.add_intents("\n");
         }
         Ok(Self { out: out.into(), manifest, exists: out.exists(), started })
     }
@@ -169,7 +174,7 @@ impl Survey {
 fn excuse_renames_of_case(files: &mut [Change]) {
     let left_over = files.iter().filter(|file| file.reason == Reason::LeftOver);
     let left_over: FxHashSet<String> = left_over.map(|file| file.path.to_lowercase()).collect();
-    for file in files.iter_mut().filter(|file| file.reason == Reason::Foreign && cfg!(not(target_os = "linux"))) {
+    for file in files.iter_mut().filter(|file| file.reason == Reason::Foreign && MAY_IGNORE_CASE) {
         if left_over.contains(&file.path.to_lowercase()) {
             file.reason = Reason::Missing;
         }

@@ -6,6 +6,8 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
 
+use crate::platform;
+
 /// Clocks of file systems move in steps: a scheduler tick at most, or two seconds where they keep no fractions.
 const FINE_TICK: Duration = Duration::from_millis(16);
 const COARSE_TICK: Duration = Duration::from_secs(2);
@@ -27,16 +29,7 @@ impl Stamp {
 
     pub fn of(metadata: &Metadata) -> Self {
         let modified = metadata.modified().map_or(0, nanoseconds);
-        #[cfg(unix)]
-        let (changed, inode) = {
-            use std::os::unix::fs::MetadataExt;
-            (
-                (metadata.ctime() as u64).wrapping_mul(1_000_000_000).wrapping_add(metadata.ctime_nsec() as u64),
-                metadata.ino(),
-            )
-        };
-        #[cfg(not(unix))]
-        let (changed, inode) = (modified, metadata.created().map_or(0, nanoseconds));
+        let (changed, inode) = platform::change_time_and_inode(metadata);
         Self { size: metadata.len(), modified, changed, inode }
     }
 

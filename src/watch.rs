@@ -6,20 +6,23 @@ mod echo;
 mod git;
 mod monitor;
 mod package;
+mod remote;
 mod scope;
+mod update;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 
-use serde::{Deserialize, Serialize};
-
 use self::git::Git;
-use self::monitor::{Hint, Monitor};
+use self::monitor::Monitor;
 use self::package::Package;
+use self::remote::Message;
+pub use self::remote::Remote;
 use self::scope::{Concern, Scope};
-use crate::build::{Options, Report};
+pub use self::update::{Observer, Update};
+use crate::build::Options;
 use crate::diagnostic::Diagnostic;
 use crate::progress::Progress;
 use crate::project::Project;
@@ -33,24 +36,6 @@ const CEILING: Duration = Duration::from_secs(2);
 const FIRST_RETRY: Duration = Duration::from_secs(1);
 const LAST_RETRY: Duration = Duration::from_secs(60);
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Update {
-    Build(Report),
-    /// The configuration cannot be used, so nothing is built.
-    Broken(Vec<Diagnostic>),
-    Warning(Diagnostic),
-}
-
-pub trait Observer {
-    /// Something happened that a person would want to read.
-    fn update(&mut self, update: &Update);
-    /// Something changed, and builds may follow.
-    fn busy(&mut self) {}
-    /// All changes seen so far are dealt with. `state` has the last update of each package.
-    fn settled(&mut self, _state: Vec<Update>) {}
-}
-
 /// Reads the project afresh.
 pub type Load = Box<dyn Fn() -> Result<Project, Vec<Diagnostic>>>;
 
@@ -62,26 +47,6 @@ pub struct Setup {
     pub progress: Arc<Progress>,
 }
 
-enum Message {
-    Changed(Hint),
-    /// A source changed that is not on this machine.
-    Woken,
-    /// Events were lost.
-    LookAgain,
-    Stop,
-}
-
-/// Talks to a watcher from another thread.
-#[derive(Clone)]
-pub struct Remote(Sender<Message>);
-
-impl Remote {
-    /// Ends [`Watcher::run`], never in the middle of a write.
-    pub fn stop(&self) {
-        let _ = self.0.send(Message::Stop);
-    }
-}
-
 pub struct Watcher {
     setup: Setup,
     remote: Remote,
@@ -91,6 +56,8 @@ pub struct Watcher {
     config_scope: Scope,
     config_errors: Vec<Diagnostic>,
     packages: Vec<Package>,
+    /// Those who wait in [`Remote::sync`].
+    askers: Vec<Sender<Vec<Update>>>,
     must_reload: bool,
     must_rewatch: bool,
     must_stop: bool,
@@ -109,6 +76,7 @@ impl Watcher {
             config_scope: Scope::default(),
             config_errors: Vec::new(),
             packages: Vec::new(),
+            askers: Vec::new(),
             must_reload: true,
             must_rewatch: true,
             must_stop: false,
@@ -122,13 +90,16 @@ impl Watcher {
 
     pub fn run(&mut self, observer: &mut dyn Observer) {
         let mut retry = FIRST_RETRY;
-        while !self.must_stop {
+        loop {
             self.round(observer);
-            let state = self.state();
-            let retry_at = state.iter().any(Update::has_errors).then(|| Instant::now() + retry);
-            if !self.has_work() {
-                observer.settled(state);
+            if self.must_stop {
+                break;
             }
+            self.answer(observer);
+            self.must_rewatch |= self.packages.iter().any(Package::has_outgrown_scope);
+            observer.paused(self);
+            let is_failing = !self.config_errors.is_empty() || self.packages.iter().any(Package::is_failing);
+            let retry_at = is_failing.then(|| Instant::now() + retry);
             if self.idle(retry_at) {
                 retry = FIRST_RETRY;
                 observer.busy();
@@ -138,7 +109,12 @@ impl Watcher {
         }
     }
 
-    fn state(&self) -> Vec<Update> {
+    pub fn is_polling(&self) -> bool {
+        self.monitor.is_polling()
+    }
+
+    /// The last update of each package.
+    pub fn state(&self) -> Vec<Update> {
         if self.config_errors.is_empty() {
             self.packages.iter().filter_map(Package::last_report).cloned().map(Update::Build).collect()
         } else {
@@ -146,7 +122,7 @@ impl Watcher {
         }
     }
 
-    fn has_work(&self) -> bool {
+    pub fn has_work(&self) -> bool {
         let is_due = self.config_errors.is_empty() && self.packages.iter().any(|package| package.is_due);
         is_due || self.must_reload || self.must_rewatch
     }
@@ -171,7 +147,7 @@ impl Watcher {
     fn round(&mut self, observer: &mut dyn Observer) {
         let ceiling = Instant::now() + CEILING;
         let mut next = 0;
-        while !self.must_stop {
+        while !self.is_hurried() {
             self.wait_for_quiet(if self.must_reload { QUIET } else { LULL }, ceiling);
             self.refresh(observer);
             let is_due = |&index: &usize| self.config_errors.is_empty() && self.packages[index].is_due;
@@ -189,7 +165,22 @@ impl Watcher {
                 next = index + 1;
             }
         }
-        self.must_rewatch |= self.packages.iter().any(Package::has_outgrown_scope);
+    }
+
+    /// Trusts no event, since one may be late or lost: all is read and scanned anew.
+    fn answer(&mut self, observer: &mut dyn Observer) {
+        if self.askers.is_empty() {
+            return;
+        }
+        self.must_reload = true;
+        self.refresh(observer);
+        let build = |package: &mut Package| {
+            let prepared = package.prepare(self.setup.options);
+            Update::Build(package.apply(prepared, observer))
+        };
+        let is_usable = self.config_errors.is_empty();
+        let state: Vec<Update> = if is_usable { self.packages.iter_mut().map(build).collect() } else { self.state() };
+        self.askers.drain(..).for_each(|asker| _ = asker.send(state.clone()));
     }
 
     /// The configuration is read last once it is watched, so that no edit of it falls in between.
@@ -257,7 +248,7 @@ impl Watcher {
     }
 
     fn is_hurried(&self) -> bool {
-        self.must_stop
+        self.must_stop || !self.askers.is_empty()
     }
 
     /// Returns once nothing has happened for `period`, with every message that has come taken in.
@@ -297,6 +288,7 @@ impl Watcher {
                 self.packages.iter_mut().for_each(|package| package.is_due = true);
                 self.last_event = Instant::now();
             }
+            Message::Sync(asker) => self.askers.push(asker),
             Message::Stop => self.must_stop = true,
         }
     }
@@ -304,14 +296,4 @@ impl Watcher {
 
 fn scopes<'a>(config: &'a Scope, packages: &'a [Package]) -> Vec<&'a Scope> {
     packages.iter().map(Package::scope).chain([config]).collect()
-}
-
-impl Update {
-    pub fn has_errors(&self) -> bool {
-        match self {
-            Self::Build(report) => report.has_errors(),
-            Self::Broken(_) => true,
-            Self::Warning(_) => false,
-        }
-    }
 }

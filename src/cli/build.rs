@@ -1,7 +1,7 @@
 //! `k8sgen build`.
 
 use super::args::{BuildFlags, ProjectArgs};
-use super::{Exit, Outcome, Printer};
+use super::{Exit, Outcome, Printer, daemon};
 use crate::build::Options;
 use crate::project::Project;
 
@@ -23,7 +23,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, printer: &Printer) -> Outcome {
-    Ok(build(&args.project.project()?, args.flags.options(), printer))
+    let (project, options) = (args.project.project()?, args.flags.options());
+    Ok(daemon::hand_over(&args.project, options, printer).unwrap_or_else(|| build(&project, options, printer)))
 }
 
 pub fn build(project: &Project, options: Options, printer: &Printer) -> Exit {

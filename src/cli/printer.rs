@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::Write;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use anstyle::{AnsiColor, Style};
@@ -25,6 +25,8 @@ const MOST_DIAGNOSTICS: usize = 50;
 pub struct Printer {
     json: bool,
     bar: Bar,
+    /// When it happened, if what is printed comes from a log.
+    time: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -48,9 +50,22 @@ enum Event<'a> {
     },
 }
 
+#[derive(Serialize)]
+struct Timed<'a, T> {
+    #[serde(flatten)]
+    value: T,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    time: Option<&'a str>,
+}
+
 impl Printer {
     pub fn new(json: bool) -> Self {
-        Self { json, bar: Bar::new() }
+        Self { json, bar: Bar::new(), time: None }
+    }
+
+    /// A printer for an entry of a log: all goes to standard output, with its time.
+    pub fn at(&self, time: SystemTime) -> Self {
+        Self { time: Some(timestamp(time)), ..self.clone() }
     }
 
     pub fn is_json(&self) -> bool {
@@ -63,16 +78,20 @@ impl Printer {
 
     /// Colours are dropped unless this is a terminal without `NO_COLOR`. A closed pipe is no reason to stop a build.
     pub fn line(&self, text: impl Display) {
-        self.bar.hidden(|| _ = anstream::stdout().write_all(format!("{text}\n").as_bytes()));
+        let time = self.time.as_ref().map_or_else(String::new, |time| format!("{DIM}{time}{DIM:#} "));
+        self.bar.hidden(|| _ = anstream::stdout().write_all(format!("{time}{text}\n").as_bytes()));
     }
 
     /// A line for people, on standard error.
     pub fn aside(&self, text: impl Display) {
+        if self.time.is_some() {
+            return self.line(text);
+        }
         self.bar.hidden(|| _ = anstream::stderr().write_all(format!("{text}\n").as_bytes()));
     }
 
     pub fn json(&self, value: &impl Serialize) {
-        let line = serde_json::to_string(value).unwrap_or_default() + "\n";
+        let line = serde_json::to_string(&Timed { value, time: self.time.as_deref() }).unwrap_or_default() + "\n";
         self.bar.hidden(|| _ = std::io::stdout().write_all(line.as_bytes()));
     }
 
@@ -119,7 +138,7 @@ impl Printer {
     }
 }
 
-fn summary(report: &Report, Outcome { written, removed, unchanged }: &Outcome) -> String {
+pub fn summary(report: &Report, Outcome { written, removed, unchanged }: &Outcome) -> String {
     let mut parts = Vec::new();
     parts.extend((!written.is_empty()).then(|| format!("wrote {}", counted(written.len(), "file"))));
     parts.extend((!removed.is_empty()).then(|| format!("removed {}", counted(removed.len(), "file"))));
@@ -132,6 +151,10 @@ fn summary(report: &Report, Outcome { written, removed, unchanged }: &Outcome) -
     let (package, out, elapsed) = (&report.package, report.out.display(), duration(report.elapsed));
     let notes = if report.notes.is_empty() { String::new() } else { format!("  {}", listed(&report.notes, 3)) };
     format!("{style}{package}{style:#}: {cause}{work} in {out} {DIM}({elapsed}){DIM:#}{notes}")
+}
+
+pub fn timestamp(time: SystemTime) -> String {
+    humantime::format_rfc3339_seconds(time).to_string()
 }
 
 pub fn duration(elapsed: Duration) -> String {

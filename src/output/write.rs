@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::{Change, Changes, LOCK, Lock, MANIFEST, manifest};
+use super::{Change, Changes, LOCK, Lock, MANIFEST, Reason, manifest};
 use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
+use crate::platform;
 use crate::progress::Progress;
 
 /// What tools leave in folders unasked. It is nobody's work, and must not keep a removed module importable.
@@ -23,6 +24,7 @@ pub fn apply(
     manifest: &str,
     progress: &Progress,
 ) -> Result<(), Diagnostic> {
+    check(out, changes)?;
     let earlier_intents = lock.intents();
     let recorded = earlier_intents.rfind('\n').map_or(0, |end| end + 1);
     let interrupted = || earlier_intents[..recorded].lines().filter_map(|line| Some(line.split_once(' ')?.1));
@@ -57,6 +59,22 @@ pub fn apply(
     lock.record(0, "")
 }
 
+/// Finds what would fail only once other files have been changed.
+fn check(out: &Path, changes: &Changes) -> Result<(), Diagnostic> {
+    for file in changes.files.iter().filter(|file| !matches!(file.reason, Reason::Missing | Reason::Stale)) {
+        let path = out.join(&file.path);
+        if path.symlink_metadata().is_ok_and(|metadata| metadata.is_dir()) {
+            let error = Diagnostic::error(format!("{} is a folder, in the place of a generated file", path.display()));
+            return Err(error.in_file(path.display()).help("move it elsewhere; k8sgen deletes no folder with files"));
+        }
+        if file.content.is_none() {
+            let writable = platform::check_writable(&out.join(parent(&file.path)));
+            writable.map_err(|error| Diagnostic::io("remove", &path, &error))?;
+        }
+    }
+    Ok(())
+}
+
 /// Removes the files of `changes`, the manifest and the lock, and the folder if that empties it.
 pub fn remove_all(out: &Path, lock: Lock, changes: &Changes) -> Result<(), Diagnostic> {
     apply(out, &lock, changes, "", &Progress::default())?;
@@ -84,7 +102,7 @@ fn parent(path: &str) -> &str {
 }
 
 /// Follows from the path, so that the next build can remove it after a crash.
-fn temporary(out: &Path, path: &str) -> PathBuf {
+pub fn temporary(out: &Path, path: &str) -> PathBuf {
     out.join(parent(path)).join(format!(".k8sgen-{:.16}.tmp", Digest::of_bytes(path.as_bytes()).to_string()))
 }
 

@@ -12,8 +12,8 @@ use super::Message;
 use super::scope::Scope;
 use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
-use crate::output;
 use crate::stamp::Stamp;
+use crate::{output, platform};
 
 const POLL: Duration = Duration::from_millis(500);
 /// Some changes give no event, such as a mount or a write through a hard link.
@@ -55,7 +55,7 @@ impl Monitor {
         let error = self.start(scopes.iter().flat_map(|scope| scope.folders()).collect()).err()?;
         self.is_polling = true;
         let warning = Diagnostic::warning(format!("cannot watch for changes, so k8sgen is polling instead: {error}"));
-        Some(if cfg!(target_os = "linux") {
+        Some(if platform::HAS_INOTIFY {
             warning.help("raise fs.inotify.max_user_watches and fs.inotify.max_user_instances, or pass `--poll`")
         } else {
             warning

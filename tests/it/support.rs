@@ -4,6 +4,7 @@ pub mod awkward;
 pub mod cluster;
 pub mod corpus;
 pub mod crd;
+pub mod daemon;
 pub mod system;
 pub mod tools;
 pub mod watch;

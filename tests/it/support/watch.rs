@@ -74,9 +74,13 @@ impl Watch {
         }
     }
 
+    pub fn pid(&self) -> u64 {
+        self.child.id().into()
+    }
+
     /// Such as `INT` or `STOP`.
     pub fn signal(&self, name: &str) {
-        signal(self.child.id().into(), name);
+        signal(self.pid(), name);
     }
 
     /// Presses Ctrl-C, and gives the exit code and the events that nobody has read.

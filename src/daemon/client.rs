@@ -1,0 +1,88 @@
+//! Asks a running daemon one thing.
+
+use std::io::{self, BufReader};
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+
+use super::home::{Home, wait_until};
+use super::protocol::{self, Greeting, Request, Status, VERSION};
+use crate::diagnostic::Diagnostic;
+use crate::platform::{self, Stream};
+use crate::watch::Update;
+
+/// A daemon greets at once, even while it builds.
+const PATIENCE: Duration = Duration::from_secs(15);
+
+pub struct Client {
+    pub greeting: Greeting,
+    /// The version of the daemon that had to make way for this one.
+    pub replaced: Option<String>,
+    stream: BufReader<Stream>,
+}
+
+impl Client {
+    /// Gives nothing if no daemon runs. One of another version is restarted first.
+    pub fn connect(home: &Home) -> Result<Option<Self>, Diagnostic> {
+        match Self::connect_to_any(home)? {
+            Some(Self { greeting: old, .. }) if old.version != VERSION => {
+                // Another client may have restarted it by now.
+                if home.pid() == Some(old.pid) {
+                    home.stop()?;
+                }
+                old.launch.spawn(home)?;
+                let new = Self::connect_to_any(home)?.filter(|new| new.greeting.version == VERSION);
+                let failure = format!("the daemon of k8sgen {} was stopped, and this one did not start", old.version);
+                let new = new.ok_or_else(|| Diagnostic::error(failure).help("`k8sgen daemon logs` may say why"))?;
+                Ok(Some(Self { replaced: Some(old.version), ..new }))
+            }
+            client => Ok(client),
+        }
+    }
+
+    fn connect_to_any(home: &Home) -> Result<Option<Self>, Diagnostic> {
+        let mut result = Ok(None);
+        // A daemon that is starting or ending has the lock and no socket.
+        wait_until(PATIENCE, || {
+            result = home.pid().map(|_| Self::greet(home)).transpose();
+            result.is_ok()
+        });
+        result.map_err(|error| no_answer(&error))
+    }
+
+    fn greet(home: &Home) -> io::Result<Self> {
+        let stream = platform::connect(&home.socket())?;
+        stream.set_read_timeout(Some(PATIENCE))?;
+        let mut stream = BufReader::new(stream);
+        Ok(Self { greeting: protocol::receive(&mut stream, u64::MAX)?, replaced: None, stream })
+    }
+
+    pub fn status(self) -> Result<Status, Diagnostic> {
+        self.ask(&Request::Status, Some(PATIENCE))
+    }
+
+    /// Waits for the first build to end.
+    pub fn ready(self) -> Result<Vec<Update>, Diagnostic> {
+        self.ask(&Request::Ready, None)
+    }
+
+    /// Waits until every change made before the call is on disk.
+    pub fn sync(self) -> Result<Vec<Update>, Diagnostic> {
+        self.ask(&Request::Sync, None)
+    }
+
+    fn ask<T: DeserializeOwned>(mut self, request: &Request, patience: Option<Duration>) -> Result<T, Diagnostic> {
+        let mut ask = || {
+            self.stream.get_ref().set_read_timeout(patience)?;
+            protocol::send(self.stream.get_ref(), request)?;
+            protocol::receive(&mut self.stream, u64::MAX)
+        };
+        ask().map_err(|error| no_answer(&error))
+    }
+}
+
+fn no_answer(error: &io::Error) -> Diagnostic {
+    let cause = if error.kind() == io::ErrorKind::WouldBlock { "it hangs".into() } else { error.to_string() };
+    Diagnostic::error(format!("the daemon does not answer: {cause}"))
+        .help("`k8sgen daemon logs` may say why; `k8sgen daemon stop` ends it, whatever its state")
+}

@@ -1,0 +1,58 @@
+//! What is said on the socket, in JSON lines: the daemon greets, the client asks once, and the daemon answers.
+
+use std::io::{self, BufRead, Read, Write};
+use std::time::{Duration, SystemTime};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::Launch;
+use crate::build::Report;
+use crate::watch::Update;
+
+/// Two builds of one release differ too, since they may generate different code.
+pub const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("K8SGEN_FINGERPRINT"));
+
+/// The one message that every version must understand: fields may be added with defaults, and none may change.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Greeting {
+    pub version: String,
+    pub pid: u32,
+    pub launch: Launch,
+    /// Equal for two command lines that ask for the same work.
+    pub work: String,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "request", rename_all = "lowercase")]
+pub enum Request {
+    /// Answered with a [`Status`].
+    Status,
+    /// Answered with the last [`Update`] of each package, once each has one.
+    Ready,
+    /// Answered with an [`Update`] for each package, from a build that began after the request.
+    Sync,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Status {
+    pub is_building: bool,
+    pub is_polling: bool,
+    /// The last update of each package. Empty until the first build has ended.
+    pub state: Vec<Update>,
+    pub last_build: Option<(SystemTime, Report)>,
+    pub uptime: Duration,
+    pub memory: Option<u64>,
+}
+
+pub fn send(mut stream: impl Write, message: &impl Serialize) -> io::Result<()> {
+    stream.write_all((serde_json::to_string(message)? + "\n").as_bytes())
+}
+
+pub fn receive<T: DeserializeOwned>(stream: impl BufRead, most_bytes: u64) -> io::Result<T> {
+    let mut line = Vec::new();
+    if Read::take(stream, most_bytes).read_until(b'\n', &mut line)? == 0 {
+        return Err(io::Error::other("it ended first"));
+    }
+    Ok(serde_json::from_slice(&line)?)
+}

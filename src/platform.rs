@@ -1,0 +1,24 @@
+//! All that differs between operating systems. Windows has no daemon, and its half says so.
+
+#[cfg(not(unix))]
+mod other;
+#[cfg(unix)]
+mod unix;
+
+#[cfg(not(unix))]
+pub use self::other::*;
+#[cfg(unix)]
+pub use self::unix::*;
+
+pub const HAS_DAEMON: bool = cfg!(unix);
+pub const HAS_LAUNCHD: bool = cfg!(target_os = "macos");
+pub const HAS_INOTIFY: bool = cfg!(target_os = "linux");
+pub const MAY_IGNORE_CASE: bool = cfg!(not(target_os = "linux"));
+
+#[derive(Clone, Copy)]
+pub enum Signal {
+    /// Only tests that the process exists.
+    Probe,
+    Terminate,
+    Kill,
+}

@@ -1,0 +1,52 @@
+//! Windows, which builds and watches. No daemon is ever found there, and none can be started.
+
+use std::fs::{File, Metadata};
+use std::io::{self, ErrorKind::Unsupported};
+// These have the methods of Unix sockets. None is ever opened.
+pub use std::net::{TcpListener as Listener, TcpStream as Stream};
+use std::path::Path;
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use super::Signal;
+
+/// The nearest that there is: the times of the last write and of creation.
+pub fn change_time_and_inode(metadata: &Metadata) -> (u64, u64) {
+    let nanoseconds =
+        |time: io::Result<SystemTime>| Some(time.ok()?.duration_since(UNIX_EPOCH).ok()?.as_nanos() as u64);
+    (nanoseconds(metadata.modified()).unwrap_or(0), nanoseconds(metadata.created()).unwrap_or(0))
+}
+
+/// Only an attempt would tell.
+pub fn check_writable(_folder: &Path) -> io::Result<()> {
+    Ok(())
+}
+
+pub fn create_private_folder(_folder: &Path) -> io::Result<()> {
+    Err(Unsupported.into())
+}
+
+pub fn listen(_socket: &Path) -> io::Result<Listener> {
+    Err(Unsupported.into())
+}
+
+pub fn connect(_socket: &Path) -> io::Result<Stream> {
+    Err(Unsupported.into())
+}
+
+pub fn try_claim(_file: &File) -> io::Result<bool> {
+    Err(Unsupported.into())
+}
+
+pub fn claimant(_file: &File) -> Option<u32> {
+    None
+}
+
+pub fn signal(_pid: u32, _signal: Signal) -> io::Result<()> {
+    Err(Unsupported.into())
+}
+
+pub fn detach() {}
+
+pub fn resident_memory() -> Option<u64> {
+    None
+}
