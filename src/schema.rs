@@ -21,6 +21,8 @@ use serde::{Deserialize, Serialize};
 
 pub use self::document::{CrdVersion, Document, Edge, Entry, LIST_META, OBJECT_META, Outline, is_builtin};
 pub use self::text::{decode, too_large};
+#[cfg(fuzzing)]
+pub use self::yaml::assert_paths_agree;
 use crate::model::{Constraints, Literal, Text};
 
 /// The part of an OpenAPI schema that an SDK can use. It holds no positions, so moving text changes nothing.

@@ -74,7 +74,7 @@ impl Document {
     pub fn parse(bytes: &[u8]) -> Self {
         let mut document = Self::default();
         document.outline.diagnostics = match text::decode(bytes) {
-            Ok(text) => document.read(&text),
+            Ok(text) => document.read(&text::tidy(&text)),
             Err(error) => vec![error],
         };
         document
@@ -83,12 +83,6 @@ impl Document {
     fn read(&mut self, text: &str) -> Vec<Diagnostic> {
         if let Some(error) = sniff::impostor(text) {
             return vec![error];
-        }
-        // Files joined with `cat` keep each of their byte order marks.
-        if memchr::memmem::find(text.as_bytes(), "\n\u{feff}".as_bytes()).is_some() {
-            return self.read(
-                &text.split('\n').map(|line| line.trim_start_matches('\u{feff}')).collect::<Vec<_>>().join("\n"),
-            );
         }
         let mut reader = Reader::new(text);
         if let Err(error) = self.read_objects(text, &mut reader) {

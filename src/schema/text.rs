@@ -37,6 +37,15 @@ fn decode_unpacked(bytes: &[u8]) -> Result<Cow<'_, str>, Diagnostic> {
     encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]).ok_or_else(|| not_text(bytes))
 }
 
+/// With `\n` alone at the ends of lines, and without the byte order marks that files joined by `cat` keep.
+pub fn tidy(text: &str) -> Cow<'_, str> {
+    let has = |needle: &str| memchr::memmem::find(text.as_bytes(), needle.as_bytes()).is_some();
+    if !has("\r") && !has("\n\u{feff}") {
+        return text.into();
+    }
+    text.replace("\r\n", "\n").replace('\r', "\n").replace("\n\u{feff}", "\n").into()
+}
+
 pub fn too_large() -> Diagnostic {
     Diagnostic::error(format!("this file holds more than the limit of {} MiB", limits::FILE_BYTES >> 20))
         .help("split it into several files")

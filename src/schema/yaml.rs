@@ -1,12 +1,16 @@
-//! YAML text to trees, with anchors and merge keys resolved.
+//! YAML text to trees.
+
+mod block;
+mod cursor;
+mod events;
 
 use std::borrow::Cow;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use saphyr_parser::{Event, Parser, ScalarStyle, StrInput};
+use self::block::{Blocks, Step};
+use self::events::Events;
+use super::tree::Node;
 
-use super::limits;
-use super::tree::{Mark, Node, Value};
+type Entries<'a> = Vec<(Cow<'a, str>, Node<'a>)>;
 
 /// Why the text cannot be read, and on which line.
 pub struct SyntaxError {
@@ -16,159 +20,75 @@ pub struct SyntaxError {
 }
 
 /// The documents of a text, one at a time, so that a large bundle is never in memory as a whole.
-pub struct Documents<'a> {
-    parser: Parser<'a, StrInput<'a>>,
-    anchors: FxHashMap<usize, (Node<'a>, Size)>,
-    /// What anchors and aliases have copied so far.
-    copied: Size,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Size {
-    values: usize,
-    bytes: usize,
-    height: usize,
+pub enum Documents<'a> {
+    Quick(Blocks<'a>),
+    Full(Box<Events<'a>>),
 }
 
 impl<'a> Documents<'a> {
+    /// The lines of `text` end in `\n` alone.
     pub fn new(text: &'a str) -> Self {
-        Self { parser: Parser::new_from_str(text), anchors: FxHashMap::default(), copied: Size::default() }
+        Self::Quick(Blocks::new(text))
     }
 
     pub fn next_document(&mut self) -> Result<Option<Node<'a>>, SyntaxError> {
-        loop {
-            match self.next_event()? {
-                (Event::StreamEnd, _) => return Ok(None),
-                (Event::StreamStart | Event::DocumentStart(_) | Event::DocumentEnd | Event::Nothing, _) => {}
-                (event, line) => return self.node(event, line, 0).map(Some),
-            }
+        match self {
+            Self::Full(events) => events.next_document(),
+            Self::Quick(blocks) => match blocks.next_document() {
+                Step::Document(node) => Ok(Some(node)),
+                Step::End => Ok(None),
+                Step::GiveUp(rest, lines_before) => {
+                    *self = Self::Full(Box::new(Events::new(rest, lines_before)));
+                    self.next_document()
+                }
+            },
         }
-    }
-
-    fn next_event(&mut self) -> Result<(Event<'a>, u32), SyntaxError> {
-        match self.parser.next_event() {
-            Some(Ok((event, span))) => Ok((event, span.start.line() as u32)),
-            None => Ok((Event::StreamEnd, 1)),
-            Some(Err(error)) => Err(SyntaxError {
-                line: error.marker().line() as u32,
-                message: format!("invalid YAML: {}", error.info()),
-                help: "check the indentation and the quotes on and before this line",
-            }),
-        }
-    }
-
-    fn node(&mut self, event: Event<'a>, line: u32, depth: usize) -> Result<Node<'a>, SyntaxError> {
-        let (value, anchor) = match event {
-            Event::Scalar(text, style, anchor, tag) => {
-                let bare = style == ScalarStyle::Plain && tag.is_none_or(|tag| tag.suffix != "str");
-                (if bare { Value::Bare(text) } else { Value::Quoted(text) }, anchor)
-            }
-            Event::SequenceStart(..) | Event::MappingStart(..) if depth == limits::DEPTH => return Err(too_deep(line)),
-            Event::SequenceStart(anchor, _) => (self.list(depth + 1)?, anchor),
-            Event::MappingStart(anchor, _) => (self.map(depth + 1)?, anchor),
-            Event::Alias(anchor) => return self.expand(anchor, line, depth),
-            _ => return Err(invalid(line, "the document ends in the middle of a value")),
-        };
-        let node = Node { mark: Mark::Line(line), value };
-        if anchor != 0 {
-            let size = measure(&node);
-            self.charge(size, line)?;
-            self.anchors.insert(anchor, (node.clone(), size));
-        }
-        Ok(node)
-    }
-
-    fn list(&mut self, depth: usize) -> Result<Value<'a>, SyntaxError> {
-        let mut items = Vec::new();
-        loop {
-            match self.next_event()? {
-                (Event::SequenceEnd, _) => return Ok(Value::List(items)),
-                (event, line) => items.push(self.node(event, line, depth)?),
-            }
-        }
-    }
-
-    fn map(&mut self, depth: usize) -> Result<Value<'a>, SyntaxError> {
-        let mut entries = Vec::new();
-        let mut merged = Vec::new();
-        loop {
-            let (event, line) = self.next_event()?;
-            if matches!(event, Event::MappingEnd) {
-                return Ok(Value::Map(with_merged(entries, merged)));
-            }
-            let key = self.node(event, line, depth)?.value;
-            let (event, value_line) = self.next_event()?;
-            let node = Node { mark: Mark::Line(line), value: self.node(event, value_line, depth)?.value };
-            match key {
-                Value::Bare(key) if key == "<<" => collect_merged(node, line, &mut merged)?,
-                Value::Bare(key) | Value::Quoted(key) => entries.push((key, node)),
-                _ => return Err(invalid(line, "a key must be text, and not a list or a map")),
-            }
-        }
-    }
-
-    fn expand(&mut self, anchor: usize, line: u32, depth: usize) -> Result<Node<'a>, SyntaxError> {
-        let Some(&(_, size)) = self.anchors.get(&anchor) else {
-            return Err(invalid(line, "this alias is inside the value that it refers to"));
-        };
-        if depth + size.height > limits::DEPTH {
-            return Err(too_deep(line));
-        }
-        self.charge(size, line)?;
-        Ok(self.anchors[&anchor].0.clone())
-    }
-
-    fn charge(&mut self, size: Size, line: u32) -> Result<(), SyntaxError> {
-        self.copied.values += size.values;
-        self.copied.bytes += size.bytes;
-        if self.copied.values <= limits::ALIASED_VALUES && self.copied.bytes <= limits::ALIASED_BYTES {
-            return Ok(());
-        }
-        let (values, mebibytes) = (limits::ALIASED_VALUES, limits::ALIASED_BYTES >> 20);
-        let message = format!("YAML aliases expand past the limit of {values} values or {mebibytes} MiB");
-        Err(SyntaxError { line, message, help: "use fewer aliases inside aliases, or split the file" })
     }
 }
 
-type Entries<'a> = Vec<(Cow<'a, str>, Node<'a>)>;
+/// Panics if the quick path reads the text otherwise than the full parser. Returns whether it read all of it.
+#[cfg(any(test, fuzzing))]
+pub fn assert_paths_agree(text: &str) -> bool {
+    use super::tree::Value;
 
-fn collect_merged<'a>(node: Node<'a>, line: u32, merged: &mut Entries<'a>) -> Result<(), SyntaxError> {
-    match node.value {
-        Value::Map(entries) => merged.extend(entries),
-        Value::List(maps) => maps.into_iter().try_for_each(|map| collect_merged(map, line, merged))?,
-        _ => return Err(invalid(line, "`<<` needs a map, or a list of maps")),
+    fn describe(node: &Node) -> String {
+        let entry = |(key, value): &(Cow<str>, Node)| format!("{:?} {key:?}: {},", value.mark, describe(value));
+        match &node.value {
+            _ if node.is_null() => "null".into(),
+            Value::List(items) => format!("[{}]", items.iter().map(|item| describe(item) + ",").collect::<String>()),
+            Value::Map(entries) => format!("{{{}}}", entries.iter().map(entry).collect::<String>()),
+            scalar => format!("{scalar:?}"),
+        }
     }
-    Ok(())
-}
-
-/// A map's own keys win over merged ones, and earlier merged ones over later.
-fn with_merged<'a>(mut entries: Entries<'a>, merged: Entries<'a>) -> Entries<'a> {
-    if !merged.is_empty() {
-        let mut keys: FxHashSet<_> = entries.iter().map(|(key, _)| key.clone()).collect();
-        entries.extend(merged.into_iter().filter(|(key, _)| keys.insert(key.clone())));
-    }
-    entries
-}
-
-fn measure(node: &Node) -> Size {
-    let add = |total: Size, (key, child): (usize, &Node)| {
-        let child = measure(child);
-        let height = total.height.max(child.height + 1);
-        Size { values: total.values + child.values, bytes: total.bytes + key + child.bytes, height }
+    let read = |documents: &mut Documents| -> Option<Vec<String>> {
+        let nodes: Vec<Node> = std::iter::from_fn(|| documents.next_document().transpose()).collect::<Result<_, _>>().ok()?;
+        Some(nodes.iter().filter(|node| !node.is_null()).map(describe).collect())
     };
-    let empty = Size { values: 1, bytes: 0, height: 1 };
-    match &node.value {
-        Value::Bare(text) | Value::Quoted(text) => Size { values: 1, bytes: text.len(), height: 0 },
-        Value::List(items) => items.iter().map(|item| (0, item)).fold(empty, add),
-        Value::Map(entries) => entries.iter().map(|(key, value)| (key.len(), value)).fold(empty, add),
+    let mut quick = Documents::new(text);
+    assert_eq!(read(&mut quick), read(&mut Documents::Full(Box::new(Events::new(text, 0)))), "for {text:?}");
+    matches!(quick, Documents::Quick(_))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::assert_paths_agree;
+
+    #[test]
+    fn what_generators_write_takes_the_quick_path() {
+        for text in [
+            "# A comment.\n---\na: 1 # Another.\nb:\n  c: {}\n  d:\n  - e\n  - f: []\n    g:\n---\n---\n- - h\n",
+            "plain: one\n  two\n\n  three http://a#b\nnext: -1\n",
+            "'single': 'it''s\n  folded\n\n  twice'\n\"double\": \"a\\n\\\"b\\\n  \\ c \\u00e9\"\n",
+            "a: |-\n  one\n\n   \ttwo\n\n\nb: |\n  three\nc: >-\n  four\n  five\n\n  six\nd: |2-\n    seven\n",
+        ] {
+            assert!(assert_paths_agree(text), "{text:?}");
+        }
     }
-}
 
-fn invalid(line: u32, cause: &str) -> SyntaxError {
-    SyntaxError { line, message: format!("invalid YAML: {cause}"), help: "correct the value on this line" }
-}
-
-fn too_deep(line: u32) -> SyntaxError {
-    let message = format!("nested deeper than the limit of {} levels", limits::DEPTH);
-    SyntaxError { line, message, help: "flatten the schema" }
+    #[test]
+    fn all_else_goes_to_the_full_parser_at_the_right_line() {
+        for rest in ["b: [c]", "b: &c d", "b: c: d", "b:\n\tc", "b: |+\n c\n\n", "? b", "b: 1\n c: 2", "b: 'c", "b: 1\n...\n"] {
+            assert!(!assert_paths_agree(&format!("a: 1\n---\n{rest}")), "{rest:?}");
+        }
+    }
 }

@@ -20,7 +20,18 @@ fn refusal(content: impl AsRef<[u8]>) -> Run {
 fn an_error_shows_the_file_the_line_the_excerpt_the_path_and_the_remedy() {
     let space = Space::with(&["widget.yaml"]);
     space.edit("crds/widget.yaml", |text| text.replacen("type: integer", "type: integr", 1));
-    insta::assert_snapshot!(space.try_build(&[]).exits(2).stderr, @"");
+    insta::assert_snapshot!(space.try_build(&[]).exits(2).stderr, @"
+    error: `integr` is not a type
+      --> crds/widget.yaml:38:19
+       |
+    38 |                   type: integr
+       |                   ^^^^^^^^^^^^
+       |
+       = at: spec.versions[0].schema.openAPIV3Schema.properties.spec.properties.replicas.type
+       = help: did you mean `integer`?
+
+    crds: 1 error, so the SDK is left as it was
+    ");
 }
 
 #[test]

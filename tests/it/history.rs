@@ -94,12 +94,6 @@ struct World {
 }
 
 impl World {
-    /// In one step, so that a watcher sees no state in between.
-    fn save(&self, path: &str, text: &str) {
-        self.space.write("saving", text);
-        fs::rename(self.space.path("saving"), self.space.path(path)).unwrap();
-    }
-
     /// Returns whether a watcher has something to answer.
     fn take(&mut self, step: &Step) -> bool {
         match *step {
@@ -107,7 +101,7 @@ impl World {
                 let path = self.files.get(&kind).map_or_else(|| format!("crds/{kind}.json"), |(path, _)| path.clone());
                 let text = content(kind, bits);
                 let is_new = fs::read_to_string(self.space.path(&path)).ok().as_ref() != Some(&text);
-                self.save(&path, &text);
+                self.space.save(&path, &text);
                 self.files.insert(kind, (path, text));
                 self.broken.retain(|&each| each != kind);
                 return is_new;
@@ -127,12 +121,12 @@ impl World {
                 let Some((path, text)) = self.files.get(&kind).filter(|_| !self.broken.contains(&kind)) else {
                     return false;
                 };
-                self.save(path, &text[..text.len() / 2]);
+                self.space.save(path, &text[..text.len() / 2]);
                 self.broken.push(kind);
             }
             Step::Repair => {
                 let Some(kind) = self.broken.pop() else { return false };
-                self.save(&self.files[&kind].0, &self.files[&kind].1);
+                self.space.save(&self.files[&kind].0, &self.files[&kind].1);
             }
             Step::DeleteOutput(index) => {
                 let files: Vec<String> =

@@ -132,10 +132,11 @@ fn a_new_field_in_an_rbac_type_touches_no_other_module() {
     // A new process redoes the module: its 12 definitions, and the files of its 12 resources and 3 more.
     assert_eq!(built.queries(), [1, 12, 15]);
 
-    // A running one redoes the definition, and the three files that print the module's types.
+    // A running one redoes the definition, and once it has seen the module only the three files that list its types.
     let watch = space.watch(&[]);
     watch.built();
-    space.write("spec.new", spec_with_rule_field(&packed, Some("flavour")));
-    std::fs::rename(space.path("spec.new"), space.path("crds/spec.json")).unwrap();
-    assert_eq!(watch.built()["queries"], json!({"parse": 1, "lower": 1, "render": 3}));
+    for (field, rendered) in [("flavour", 15), ("texture", 3)] {
+        space.save("crds/spec.json", spec_with_rule_field(&packed, Some(field)));
+        assert_eq!(watch.built()["queries"], json!({"parse": 1, "lower": 1, "render": rendered}));
+    }
 }

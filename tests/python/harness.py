@@ -104,7 +104,10 @@ def round_trip(cls, manifest, as_classes):
     def program():
         resource = cls("sample", **arguments(cls._kind.args, manifest, as_classes))
         outputs = {wire: getattr(resource, name) for wire, name in fields(cls).items() if wire in manifest}
-        return pulumi.Output.all(*outputs.values()).apply(lambda all: read_back.update(zip(outputs, all, strict=True)))
+        return pulumi.Output.all(*(output.apply(remember(wire)) for wire, output in outputs.items()))
+
+    def remember(wire):
+        return lambda value: read_back.update({wire: value})
 
     sent = run(program)["sample"]
     assert sent.inputs == manifest, f"{cls.__name__} sent\n{sent.inputs}\nfor\n{manifest}"

@@ -114,8 +114,11 @@ def _alternatives(hint: Any) -> Iterator[Any]:
 
 def _with_wire_names(value: Any, hint: Any) -> Any:
     """Translates keys all the way down. Pulumi does so itself, but not inside a union or an open object."""
-    if isinstance(value, pulumi.Output) or inspect.isawaitable(value):
-        return pulumi.Output.from_input(value).apply(lambda known: _with_wire_names(known, hint))
+    if inspect.isawaitable(value):
+        value = pulumi.Output.from_input(value)
+    if isinstance(value, pulumi.Output):
+        return value.apply(lambda known: _with_wire_names(known, hint))
+    cls: Any
     choices = list(_alternatives(hint))
 
     def element(container: type) -> Any:

@@ -1,0 +1,55 @@
+// The pure stages of the library, which it keeps private, compiled into a benchmark or the fuzzer by `include!`.
+
+#[allow(dead_code, unused_imports, reason = "only the stages are called")]
+#[path = "../../src"]
+mod library {
+    pub mod config;
+    pub mod diagnostic;
+    pub mod digest;
+    pub mod emit;
+    pub mod lower;
+    pub mod model;
+    pub mod names;
+    pub mod plan;
+    pub mod schema;
+}
+use library::{config, diagnostic, digest, emit, lower, model, names, plan, schema};
+
+mod stages {
+    use std::sync::Arc;
+
+    use crate::config::{Language, PackageConfig};
+    use crate::emit::{File, Part};
+    use crate::lower::{Lowered, Sharing};
+    use crate::model::Module;
+    use crate::plan::{Member, ModulePlan, Origin, Plan};
+    use crate::schema::{Document, Schema};
+
+    pub const LANGUAGES: [Language; 3] = [Language::Python, Language::Nodejs, Language::Go];
+
+    pub fn plan(documents: &[Document]) -> Plan {
+        let origins = documents.iter().map(|each| Origin { file: "", source: 0, outline: &each.outline, fallback: false });
+        crate::plan::plan(&origins.collect::<Vec<_>>(), &PackageConfig::new(Vec::new()))
+    }
+
+    pub fn lower(documents: &[Document], plan: &Plan) -> Vec<Arc<Module>> {
+        let lower_member = |member: &Member| {
+            let parts = member.parts.iter().map(|part| documents[part.origin].schemas[part.entry].clone());
+            crate::lower::lower(&parts.reduce(|earlier, later| Schema::merged(&earlier, &later)).unwrap(), &member.role)
+        };
+        let assemble = |module: &ModulePlan| {
+            let lowered: Vec<Lowered> = module.members.iter().map(lower_member).collect();
+            crate::lower::assemble(&plan.package, &module.summary.id, &lowered.iter().collect::<Vec<_>>(), Sharing::Shared)
+        };
+        plan.modules.iter().map(assemble).map(Arc::new).collect()
+    }
+
+    pub fn emit(plan: &Plan, modules: &[Arc<Module>], language: Language) -> Vec<File> {
+        let mut parts = vec![Part::Root(plan.modules.iter().map(|module| module.summary.clone()).collect())];
+        for module in modules {
+            parts.extend([Part::Inputs, Part::Outputs, Part::Index].map(|part| part(module.clone())));
+            parts.extend(module.resources.iter().cloned().map(Part::Resource));
+        }
+        parts.iter().flat_map(|part| crate::emit::files(&plan.package, language, part)).collect()
+    }
+}
