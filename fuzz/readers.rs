@@ -13,7 +13,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let modules = stages::lower(&documents, &plan);
     let mut paths = std::collections::HashSet::new();
     for file in stages::LANGUAGES.iter().flat_map(|&language| stages::emit(&plan, &modules, language)) {
-        assert!(file.path.split('/').all(|part| !matches!(part, "" | "." | "..") && part.len() <= 255), "{}", file.path);
+        assert!(
+            file.path.split('/').all(|part| !matches!(part, "" | "." | "..") && part.len() <= 255),
+            "{}",
+            file.path
+        );
         assert!(paths.insert(file.path.to_lowercase()), "{} twice", file.path);
         assert!(!file.text.contains(['\r', '\0']), "{} has a control character", file.path);
     }

@@ -1,8 +1,8 @@
 //! Made-up CRDs of the size and shape of a cloud provider's: about 55 kB each, eight to a group.
 
 const WORDS: [&str; 16] = [
-    "network", "policy", "backup", "region", "access", "schedule", "replica", "secret", "quota", "label", "route", "key",
-    "window", "target", "tier", "zone",
+    "network", "policy", "backup", "region", "access", "schedule", "replica", "secret", "quota", "label", "route",
+    "key", "window", "target", "tier", "zone",
 ];
 
 pub fn crd(index: usize) -> String {

@@ -61,7 +61,8 @@ pub fn assert_paths_agree(text: &str) -> bool {
         }
     }
     let read = |documents: &mut Documents| -> Option<Vec<String>> {
-        let nodes: Vec<Node> = std::iter::from_fn(|| documents.next_document().transpose()).collect::<Result<_, _>>().ok()?;
+        let nodes: Vec<Node> =
+            std::iter::from_fn(|| documents.next_document().transpose()).collect::<Result<_, _>>().ok()?;
         Some(nodes.iter().filter(|node| !node.is_null()).map(describe).collect())
     };
     let mut quick = Documents::new(text);
@@ -87,7 +88,9 @@ mod tests {
 
     #[test]
     fn all_else_goes_to_the_full_parser_at_the_right_line() {
-        for rest in ["b: [c]", "b: &c d", "b: c: d", "b:\n\tc", "b: |+\n c\n\n", "? b", "b: 1\n c: 2", "b: 'c", "b: 1\n...\n"] {
+        for rest in
+            ["b: [c]", "b: &c d", "b: c: d", "b:\n\tc", "b: |+\n c\n\n", "? b", "b: 1\n c: 2", "b: 'c", "b: 1\n...\n"]
+        {
             assert!(!assert_paths_agree(&format!("a: 1\n---\n{rest}")), "{rest:?}");
         }
     }

@@ -80,7 +80,8 @@ impl<'a> Blocks<'a> {
             let value = self.value(column, depth).filter(|_| key != "<<")?;
             self.entries.push((key, Node { mark, value }));
             if self.cursor.indent() != Some(column) {
-                return (self.cursor.indent() < Some(column)).then(|| Value::Map(self.entries.drain(first..).collect()));
+                return (self.cursor.indent() < Some(column))
+                    .then(|| Value::Map(self.entries.drain(first..).collect()));
             }
             key = self.cursor.key()?;
         }

@@ -91,7 +91,8 @@ impl<'a> Cursor<'a> {
             self.take_line();
             self.skip_blank_lines();
         }
-        let is_other_marker = self.indent.is_none() && !matches!(self.ahead(), [] | [b'-', _, _] | [b'-', _, _, b' ' | b'\n', ..]);
+        let is_other_marker =
+            self.indent.is_none() && !matches!(self.ahead(), [] | [b'-', _, _] | [b'-', _, _, b' ' | b'\n', ..]);
         (self.peek() != Some(b'\t') && !is_other_marker).then_some(())
     }
 
@@ -220,7 +221,8 @@ impl<'a> Cursor<'a> {
             b'r' => ('\r', 2),
             &same @ (b'"' | b'\\' | b'/' | b' ') => (same.into(), 2),
             b'u' => {
-                let digits = self.text.get(self.position + 2..self.position + 6).filter(|digits| !digits.starts_with('+'))?;
+                let digits =
+                    self.text.get(self.position + 2..self.position + 6).filter(|digits| !digits.starts_with('+'))?;
                 (char::from_u32(u32::from_str_radix(digits, 16).ok()?)?, 6)
             }
             _ => return None,
@@ -238,7 +240,8 @@ impl<'a> Cursor<'a> {
             _ => return None,
         };
         let start = self.position;
-        let indent = indent.or_else(|| Some(self.skip_spaces()).filter(|_| !matches!(self.peek(), None | Some(b'\n' | b'\t'))))?;
+        let indent = indent
+            .or_else(|| Some(self.skip_spaces()).filter(|_| !matches!(self.peek(), None | Some(b'\n' | b'\t'))))?;
         self.position = start;
         self.buffer.clear();
 

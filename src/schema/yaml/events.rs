@@ -24,7 +24,12 @@ struct Size {
 
 impl<'a> Events<'a> {
     pub fn new(text: &'a str, lines_before: u32) -> Self {
-        Self { parser: Parser::new_from_str(text), lines_before, anchors: FxHashMap::default(), copied: Size::default() }
+        Self {
+            parser: Parser::new_from_str(text),
+            lines_before,
+            anchors: FxHashMap::default(),
+            copied: Size::default(),
+        }
     }
 
     pub fn next_document(&mut self) -> Result<Option<Node<'a>>, SyntaxError> {

@@ -1,0 +1,76 @@
+//! Runs the real binary beside its peers and floors, and prints medians and ratios. `docs/performance.md` has the method.
+
+mod builds;
+mod chart;
+#[path = "../support/made_up.rs"]
+mod made_up;
+mod measure;
+mod peers;
+mod report;
+mod sdk;
+mod watch;
+mod workloads;
+
+use std::path::PathBuf;
+
+use clap::Parser;
+
+use self::report::Report;
+use self::workloads::Bench;
+
+#[derive(Parser)]
+pub struct Options {
+    /// The parts to run [default: all]
+    parts: Vec<Part>,
+
+    /// The crd2pulumi binary
+    #[arg(long, env = "K8SGEN_CRD2PULUMI")]
+    crd2pulumi: Option<PathBuf>,
+
+    /// The cdk8s binary, from the npm package cdk8s-cli
+    #[arg(long, env = "K8SGEN_CDK8S")]
+    cdk8s: Option<PathBuf>,
+
+    /// Also write the results to this file, as JSON
+    #[arg(long, default_value = concat!(env!("CARGO_TARGET_TMPDIR"), "/ratios.json"))]
+    json: PathBuf,
+
+    /// Draw the comparison with the peers in this file, as SVG
+    #[arg(long)]
+    chart: Option<PathBuf>,
+
+    /// Cargo passes this.
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Part {
+    Builds,
+    Watch,
+    Growth,
+    Peers,
+    Size,
+    Sdk,
+}
+
+fn main() {
+    let options = Options::parse();
+    let (bench, mut report) = (Bench::new(), Report::new());
+    let parts: [(Part, fn(&Bench, &Options, &mut Report)); 6] = [
+        (Part::Builds, builds::against_floors),
+        (Part::Watch, watch::latency),
+        (Part::Growth, builds::growth),
+        (Part::Peers, peers::cold_builds),
+        (Part::Size, peers::bytes),
+        (Part::Sdk, sdk::costs),
+    ];
+    for (_, run) in parts.iter().filter(|(part, _)| options.parts.is_empty() || options.parts.contains(part)) {
+        run(&bench, &options, &mut report);
+    }
+    std::fs::write(&options.json, serde_json::to_string_pretty(&report).unwrap()).unwrap();
+    println!("\nThe same as JSON: {}", options.json.display());
+    if let Some(path) = &options.chart {
+        std::fs::write(path, chart::draw(&report)).unwrap();
+    }
+}

@@ -1,0 +1,110 @@
+//! The time and the peak memory of a process.
+
+use std::fs::{self, File};
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+
+pub struct Run {
+    pub milliseconds: f64,
+    pub mebibytes: f64,
+    /// Absent if it was stopped.
+    pub code: Option<i32>,
+    /// Both streams.
+    pub output: String,
+}
+
+/// Stops the process, and those that it started, after `patience`.
+#[expect(clippy::zombie_processes, reason = "wait4 reaps it, and also gives its peak memory")]
+pub fn run_for(patience: Duration, command: &mut Command) -> Run {
+    let log = tempfile::NamedTempFile::new().unwrap();
+    let file = File::options().append(true).open(log.path()).unwrap();
+    command.stdin(Stdio::null()).stdout(file.try_clone().unwrap()).stderr(file).process_group(0);
+    let (timer, pids) = mpsc::channel::<libc::pid_t>();
+    let watchdog = std::thread::spawn(move || {
+        let pid = pids.recv().unwrap();
+        if pids.recv_timeout(patience) == Err(mpsc::RecvTimeoutError::Timeout) {
+            // SAFETY: a plain system call, for the group that was made for this child.
+            unsafe { libc::kill(-pid, libc::SIGKILL) };
+        }
+    });
+
+    let started = Instant::now();
+    let pid = command.spawn().unwrap().id() as libc::pid_t;
+    timer.send(pid).unwrap();
+    let mut status = 0;
+    // SAFETY: zeroes are a valid `rusage`, and both pointers outlive the call.
+    let usage = unsafe {
+        let mut usage = std::mem::zeroed();
+        assert_eq!(libc::wait4(pid, &mut status, 0, &mut usage), pid);
+        usage
+    };
+    let milliseconds = started.elapsed().as_secs_f64() * 1000.0;
+    drop(timer);
+    watchdog.join().unwrap();
+
+    let units_in_a_mebibyte = if cfg!(target_os = "macos") { 1024.0 * 1024.0 } else { 1024.0 };
+    Run {
+        milliseconds,
+        mebibytes: usage.ru_maxrss as f64 / units_in_a_mebibyte,
+        code: libc::WIFEXITED(status).then(|| libc::WEXITSTATUS(status)),
+        output: String::from_utf8_lossy(&fs::read(log.path()).unwrap()).into_owned(),
+    }
+}
+
+/// For a process that must end with `code`.
+pub fn run(command: &mut Command, code: i32) -> Run {
+    let run = run_for(Duration::from_secs(600), command);
+    assert_eq!(run.code, Some(code), "{command:?}\n{}", run.output);
+    run
+}
+
+/// Repeated measurements of one thing.
+#[derive(Clone, Copy, Serialize)]
+pub struct Figure {
+    pub median: f64,
+    pub least: f64,
+    pub most: f64,
+    pub runs: usize,
+    pub unit: &'static str,
+}
+
+impl Figure {
+    pub fn of(unit: &'static str, values: impl IntoIterator<Item = f64>) -> Self {
+        let mut values: Vec<f64> = values.into_iter().collect();
+        values.sort_by(f64::total_cmp);
+        Self {
+            median: values[values.len() / 2],
+            least: values[0],
+            most: values[values.len() - 1],
+            runs: values.len(),
+            unit,
+        }
+    }
+
+    pub fn time(runs: &[Run]) -> Self {
+        Self::of("ms", runs.iter().map(|run| run.milliseconds))
+    }
+
+    pub fn memory(runs: &[Run]) -> Self {
+        Self::of("MiB", runs.iter().map(|run| run.mebibytes))
+    }
+}
+
+/// The number of files below a folder, their bytes, and a digest of their paths and contents.
+pub fn survey(folder: &Path) -> (usize, u64, blake3::Hash) {
+    let (mut files, mut bytes, mut hasher) = (0, 0, blake3::Hasher::new());
+    for entry in walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten() {
+        if entry.file_type().is_file() {
+            hasher.update(entry.path().strip_prefix(folder).unwrap().as_os_str().as_encoded_bytes());
+            // Piece by piece, since a child starts with this process's peak memory as its own.
+            hasher.update_reader(File::open(entry.path()).unwrap()).unwrap();
+            (files, bytes) = (files + 1, bytes + entry.metadata().unwrap().len());
+        }
+    }
+    (files, bytes, hasher.finalize())
+}
