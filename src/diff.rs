@@ -26,7 +26,7 @@ use crate::model::{Gvk, Module, Package};
 
 #[derive(Debug, Default)]
 pub struct Diff {
-    /// The worst first, and then by their first place.
+    /// The worst first, then by kind, rule and path.
     pub changes: Vec<Change>,
     /// How often only documentation differs.
     pub descriptions: usize,
@@ -44,7 +44,7 @@ pub struct Change {
     pub is_cut: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug)]
 pub struct Place {
     pub gvk: Gvk,
     /// As in `spec.containers[].image`. It is empty for the kind itself.
@@ -100,8 +100,9 @@ impl Diff {
     }
 
     fn sort(&mut self) {
-        self.changes.sort_by(|left, right| {
-            (left.severity, left.places.first(), left.rule).cmp(&(right.severity, right.places.first(), right.rule))
+        self.changes.sort_by_cached_key(|change| {
+            let (gvk, path) = change.places.first().cloned().map(|Place { gvk, path }| (gvk, path)).unzip();
+            (change.severity, gvk, change.rule, path)
         });
     }
 

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::names::Renames;
 use super::words::{code, on_one_line, says_deprecated};
 use super::{Change, Diff, Rule};
-use crate::model::{Gvk, Module, Resource, Variant};
+use crate::model::{Gvk, Identity, Module, Resource, Variant};
 
 /// The old one, then the new one.
 pub type Pair<'a> = [&'a Resource; 2];
@@ -42,7 +42,7 @@ impl<'a> Kinds<'a> {
     fn not_in(&self, other: &Self) -> Vec<&'a Resource> {
         let lacking: Vec<&Resource> =
             self.resources.iter().copied().filter(|resource| other.counterpart(resource).is_none()).collect();
-        let kinds: rustc_hash::FxHashSet<_> = lacking.iter().map(|each| (&each.module, &each.identity.name)).collect();
+        let kinds: FxHashSet<_> = lacking.iter().map(|each| (&each.module, &each.identity.name)).collect();
         let stands_alone = |resource: &&Resource| match resource.identity.variant {
             Variant::Plain => true,
             Variant::Patch => false,
@@ -89,14 +89,21 @@ pub fn compare<'a>(old: &Kinds<'a>, new: &Kinds<'a>, renames: &mut Renames<'a>, 
 }
 
 fn removal<'a>(Resource { identity, .. }: &'a Resource, new: &Kinds<'a>) -> String {
+    let is_of_its_group = |other: &Identity| other.gvk.group == identity.gvk.group;
     let others = new.named(&identity.gvk.kind, identity.variant).map(|other| &other.identity);
-    let successors: Vec<String> = others
-        .filter(|other| {
-            other.served && (other.gvk.group == identity.gvk.group || identity.aliases.contains(&other.token))
-        })
-        .map(|other| code(&other.gvk.api_version()))
-        .collect();
-    if successors.is_empty() { "removed".into() } else { format!("removed; use {}", successors.join(" or ")) }
+    let heirs =
+        others.filter(|other| other.served && (is_of_its_group(other) || identity.aliases.contains(&other.token)));
+    match heirs.max_by_key(|other| (other.deprecation.is_none(), is_of_its_group(other), maturity(&other.gvk.version)))
+    {
+        Some(heir) => format!("removed; use {}", code(&heir.gvk.api_version())),
+        None => "removed".into(),
+    }
+}
+
+/// Orders versions as Kubernetes does: `v2`, `v1`, `v2beta1`, `v1beta2`, `v1beta1`, `v1alpha1`, from the greatest.
+fn maturity(version: &str) -> (bool, bool, Vec<u32>) {
+    let numbers = version.split(|character: char| !character.is_ascii_digit()).filter_map(|digits| digits.parse().ok());
+    (!version.contains("alpha"), !version.contains("beta"), numbers.collect())
 }
 
 /// The aliases that only `one` has, but for those of the kinds in `reported`.

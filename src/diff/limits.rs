@@ -32,9 +32,10 @@ pub fn compare(old: &[Limit], new: &[Limit]) -> Vec<(Rule, String)> {
     }
     looser.extend(removed.into_iter().map(|limit| format!("no more {}", show(limit))));
 
-    for (rule, lead, phrases) in
-        [(Rule::ValidationTightened, "tighter", tighter), (Rule::ValidationLoosened, "looser", looser)]
-    {
+    for (rule, lead, phrases) in [
+        (Rule::ValidationTightened, "tighter validation", tighter),
+        (Rule::ValidationLoosened, "looser validation", looser),
+    ] {
         found.extend((!phrases.is_empty()).then(|| (rule, format!("{lead}: {}", listed(&phrases, MOST_LIMITS)))));
     }
     found

@@ -15,6 +15,7 @@ const MOST_PATHS: usize = 16;
 struct Route<'a> {
     is_output: bool,
     depth: usize,
+    is_beyond_core: bool,
     gvk: &'a Gvk,
     path: String,
     is_last: bool,
@@ -53,7 +54,8 @@ pub fn changes(nodes: &[Node], resources: &[Pair]) -> Vec<Change> {
             let mut steps: Vec<&str> = trail(&visits, position).map(|visit| visit.step).collect();
             steps.reverse();
             let (&Visit { is_output, is_last, .. }, gvk) = (visit, &resource.identity.gvk);
-            routes[visit.node].push(Route { is_output, depth: steps.len(), gvk, path: steps.concat(), is_last });
+            let (depth, is_beyond_core) = (steps.len(), &*gvk.group != "core");
+            routes[visit.node].push(Route { is_output, depth, is_beyond_core, gvk, path: steps.concat(), is_last });
         }
     }
 

@@ -3,7 +3,7 @@
 use crate::model::Text;
 
 /// A CEL rule or a default can fill pages.
-const MOST_CHARACTERS: usize = 120;
+const MOST_CHARACTERS: usize = 80;
 
 /// The text with whatever could move the cursor or reorder the line spelt out.
 pub fn plain(text: &str) -> String {

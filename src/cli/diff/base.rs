@@ -71,7 +71,7 @@ fn config_at(revision: &mut Revision, today: &Config, args: &PackageArgs) -> Rea
             PackageArgs { name: None, out: None, ..args.clone() }.apply(&mut config)?;
             is_its_own = true;
         }
-        if args.name.is_some() && config.packages.len() > 1 {
+        if args.name.is_some() {
             config.packages.retain(|old| is_same_package(old, &today.packages[0], today));
         }
         revision.copy(&file.with_file_name("k8sgen.lock"))?;

@@ -10,7 +10,7 @@ use crate::diagnostic::{counted, listed};
 use crate::diff::{Change, Diff, Place, Severity, code, plain};
 use crate::model::Gvk;
 
-pub const WARN: Style = AnsiColor::Yellow.on_default().bold();
+const WARN: Style = AnsiColor::Yellow.on_default().bold();
 const BOLD: Style = Style::new().bold();
 
 const SECTIONS: [(Severity, &str, Style); 3] = [
@@ -21,8 +21,8 @@ const SECTIONS: [(Severity, &str, Style); 3] = [
 
 /// How many changes are shown under one heading, unless they break something.
 const MOST_CHANGES: usize = 8;
-/// How many other kinds a heading names.
-const MOST_KINDS: usize = 4;
+/// How many characters the other kinds of a heading may take.
+const ROOM_FOR_KINDS: usize = 64;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -131,8 +131,15 @@ impl Layout {
         }
         let mut others: Vec<&Gvk> = others.iter().copied().collect();
         others.sort_by_key(|other| (other.group != home.group, other.version != home.version));
-        let names: Vec<String> = others.iter().map(|other| self.name(Style::new(), &kind(other, Some(home)))).collect();
-        format!("{own}, also {}", listed(&names, if self.all { names.len() } else { MOST_KINDS }))
+        let names: Vec<String> = others.iter().map(|other| kind(other, Some(home))).collect();
+        let mut width = 0;
+        let fits = |name: &&String| {
+            width += name.len() + ", ".len();
+            self.all || width <= ROOM_FOR_KINDS
+        };
+        let most = names.iter().take_while(fits).count().max(1);
+        let names: Vec<String> = names.iter().map(|name| self.name(Style::new(), name)).collect();
+        format!("{own}, also {}", listed(&names, most))
     }
 
     fn item(self, depth: usize, change: &Change, style: Style, subject: Option<String>) -> String {
@@ -158,7 +165,7 @@ impl Layout {
         }
         let remark = match &others.iter().filter(|place| place.gvk == home.gvk).collect::<Vec<_>>()[..] {
             [] => return String::new(),
-            [other] => format!("also {}", self.name(Style::new(), &other.path)),
+            [other] => format!("also in {}", self.name(Style::new(), where_it_parts(&other.path, &home.path))),
             others => format!("and {}{} more places", others.len(), if change.is_cut { "+" } else { "" }),
         };
         format!(" {}", self.styled(DIM, &format!("({remark})")))
@@ -177,6 +184,13 @@ impl Layout {
     fn styled(self, style: Style, text: &str) -> String {
         if self.format == Format::Text { format!("{style}{text}{style:#}") } else { text.into() }
     }
+}
+
+/// The `path` without the steps at its end that `other` has too.
+fn where_it_parts<'a>(path: &'a str, other: &str) -> &'a str {
+    let is_outside_quotes = |end: usize| path[..end].rfind("[\"") <= path[..end].rfind("\"]");
+    let mut ends = path.match_indices('.').map(|(end, _)| end);
+    ends.find(|&end| other.ends_with(&path[end..]) && is_outside_quotes(end)).map_or(path, |end| &path[..end])
 }
 
 /// As in `apps/v1 Deployment`, without what it has in common with the kind that it is listed `beside`.
