@@ -2,10 +2,12 @@
 
 mod support;
 
+mod check;
 mod cluster;
 mod commands;
 mod conformance;
 mod daemon;
+mod diff;
 mod errors;
 mod history;
 mod incremental;
