@@ -3,6 +3,7 @@
 //! [`Builder::prepare`] works out what must change and writes nothing into the project; [`Builder::apply`] does it.
 
 mod generate;
+mod history;
 mod library;
 mod report;
 
@@ -15,6 +16,8 @@ use std::time::{Instant, SystemTime};
 use serde::{Deserialize, Serialize};
 
 use self::generate::Sdk;
+pub use self::history::{Cause, Explanation, explain};
+use self::history::{HISTORY, Historian};
 use self::library::{Library, Record};
 pub use self::report::{Outcome, Queries, Report};
 use crate::cache::Cache;
@@ -53,6 +56,7 @@ pub struct Builder {
     library: Library,
     db: Database,
     state: State,
+    historian: Historian,
     /// What the last plan called the package.
     planned_name: Option<String>,
     /// The modules of the last build, each with whether it was generated anew, unless there was nothing to plan.
@@ -109,6 +113,7 @@ impl Builder {
             library: Library::new(cache.clone(), progress.clone()),
             db: Database::default(),
             state: cache.load(STATE).unwrap_or_default(),
+            historian: Historian::default(),
             planned_name: None,
             planned_modules: None,
             cache,
@@ -134,10 +139,6 @@ impl Builder {
 
     pub fn sources(&self) -> &Sources {
         &self.sources
-    }
-
-    pub fn cache(&self) -> &Cache {
-        &self.cache
     }
 
     /// The package's name, as far as it is known.
@@ -248,9 +249,11 @@ impl Builder {
             }
         }
         let Prepared { started, options, lock, inputs, mut diagnostics, work } = prepared;
+        let changed_inputs = library::changed_names(&self.state.inputs, &inputs);
         let mut sdk: Option<Sdk> = None;
         let outcome = work.and_then(|work| match self.write(&work, options, lock.as_ref()) {
             Ok(()) => {
+                self.historian.note_success(&self.cache, &self.config, &work.sdk, &work.changes, &changed_inputs);
                 let outcome = Outcome::of(work.changes);
                 sdk.insert(work.sdk).stamp_new_files(&self.config.out, &outcome.written);
                 Some(outcome)
@@ -260,7 +263,9 @@ impl Builder {
                 None
             }
         });
-        let changed_inputs = library::changed_names(&self.state.inputs, &inputs);
+        if outcome.is_none() {
+            self.historian.note_failure(&self.cache, &changed_inputs);
+        }
         self.remember(inputs, sdk);
         self.progress.finish();
         diagnostics.extend(self.cache.take_failure());
@@ -321,7 +326,7 @@ impl Builder {
             self.state = State { inputs, sdk: sdk.or(self.state.sdk.take()) };
             self.cache.store(STATE, &self.state);
         }
-        self.library.keep_only(&self.state.inputs, &[STATE]);
+        self.library.keep_only(&self.state.inputs, &[STATE, HISTORY]);
     }
 
     /// The model of every module, from the sources as they are now. It also readies the next build in this process.

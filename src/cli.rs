@@ -8,6 +8,7 @@ mod clean;
 mod crd2pulumi;
 mod daemon;
 mod diff;
+mod explain;
 mod init;
 mod printer;
 mod watch;
@@ -59,6 +60,9 @@ enum Command {
     /// Say what changes for the SDK's users, and exit with 1 if something breaks
     Diff(diff::Args),
 
+    /// Say which sources a generated file comes from, and why it last changed
+    Explain(explain::Args),
+
     /// Remove the generated files and their cache
     Clean(clean::Args),
 
@@ -98,6 +102,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::Init(args) => init::run(&args, &printer),
         Command::Check(args) => check::run(&args, &printer),
         Command::Diff(args) => diff::run(&args, &printer),
+        Command::Explain(args) => explain::run(&args, &printer),
         Command::Clean(args) => clean::run(&args, &printer),
         Command::Crd2pulumi(args) => crd2pulumi::run(&args, &printer),
         Command::Completions { shell } => {

@@ -137,6 +137,7 @@ impl Watcher {
             }
             let poll_at = self.monitor.next_poll();
             if !self.receive(retry_at.map_or(poll_at, |at| at.min(poll_at))) && poll_at <= Instant::now() {
+                self.must_rewatch |= self.monitor.take_doubt();
                 self.poll();
             }
         }

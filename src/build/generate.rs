@@ -64,6 +64,11 @@ impl Sdk {
         self.units.iter().flat_map(|unit| &unit.files)
     }
 
+    /// The key and the files of each module, and of the root.
+    pub fn units(&self) -> impl Iterator<Item = (Digest, &[Expected])> {
+        self.units.iter().map(|unit| (unit.key, &*unit.files))
+    }
+
     pub fn confirmed(&self, survey: &Survey) -> Confirmed {
         let mut sdk = self.clone();
         let confirm = |unit: &mut Unit| unit.files.iter_mut().map(|file| survey.confirm(file)).collect();
@@ -133,6 +138,7 @@ impl Builder {
         if !may_go_on(diagnostics) {
             return Ok(None);
         }
+        self.historian.note_plan(&planned.plan);
         let Plan { package, labels, .. } = planned.plan;
         let sdk =
             Sdk { key: is_clean.then_some(key), name: package.name.clone(), labels, warnings, units, manifest: None };

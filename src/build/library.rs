@@ -18,7 +18,7 @@ use crate::source::{self, Content, Input, Scan};
 use crate::stamp::Stamp;
 
 /// One record for all outlines, since a plan needs them all. Each document's schemas have a record of their own.
-const OUTLINES: &str = "outlines";
+pub const OUTLINES: &str = "outlines";
 
 /// What is known of an input file.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]

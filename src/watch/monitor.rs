@@ -34,11 +34,12 @@ pub struct Monitor {
     last_poll: Instant,
     /// Of all that the last poll saw.
     seen: Option<Digest>,
+    has_doubt: bool,
 }
 
 impl Monitor {
     pub fn new(sender: Sender<Message>, is_polling: bool) -> Self {
-        Self { sender, watcher: None, is_polling, last_poll: Instant::now(), seen: None }
+        Self { sender, watcher: None, is_polling, last_poll: Instant::now(), seen: None, has_doubt: false }
     }
 
     pub fn is_polling(&self) -> bool {
@@ -48,9 +49,14 @@ impl Monitor {
     /// Starts over with these scopes, since a watch stays with a folder that is moved or replaced.
     /// Gives a warning if it has to poll from now on.
     pub fn watch(&mut self, scopes: &[&Scope]) -> Option<Diagnostic> {
+        let warning = if self.is_polling { None } else { self.listen(scopes) };
         if self.is_polling {
-            return None;
+            self.poll(scopes);
         }
+        warning
+    }
+
+    fn listen(&mut self, scopes: &[&Scope]) -> Option<Diagnostic> {
         self.watcher = None;
         let error = self.start(scopes.iter().flat_map(|scope| scope.folders()).collect()).err()?;
         self.is_polling = true;
@@ -82,12 +88,17 @@ impl Monitor {
         self.last_poll + if self.is_polling { POLL } else { SAFETY_POLL }
     }
 
-    /// Whether anything in these scopes may differ from the last poll.
+    /// Whether a poll since the last call saw a file so young that it could change again and keep its stamp.
+    pub fn take_doubt(&mut self) -> bool {
+        std::mem::take(&mut self.has_doubt)
+    }
+
+    /// Whether anything in these scopes differs from the last poll.
     pub fn poll(&mut self, scopes: &[&Scope]) -> bool {
         let now = SystemTime::now();
         let look = |path: PathBuf| {
-            // A young file can change again and keep its stamp, so it also counts as changed when it comes of age.
-            let stamp = Stamp::at(&path).map(|stamp| (stamp, stamp.settled_by(now).is_some()));
+            let stamp = Stamp::at(&path);
+            self.has_doubt |= stamp.is_some_and(|stamp| stamp.settled_by(now).is_none());
             Digest::of(&(path, stamp))
         };
         let seen = Digest::of(&scopes.iter().flat_map(|scope| scope.files()).map(look).collect::<BTreeSet<_>>());

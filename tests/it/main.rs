@@ -9,6 +9,7 @@ mod conformance;
 mod daemon;
 mod diff;
 mod errors;
+mod explain;
 mod history;
 mod incremental;
 mod inputs;
