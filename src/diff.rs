@@ -6,6 +6,7 @@
 mod fields;
 mod graph;
 mod kinds;
+mod languages;
 mod limits;
 mod names;
 mod package;
@@ -22,6 +23,7 @@ use self::kinds::Kinds;
 use self::names::Renames;
 pub use self::rule::{Rule, Severity};
 pub use self::words::{code, plain};
+use crate::config::Language;
 use crate::model::{Gvk, Module, Package};
 
 #[derive(Debug, Default)]
@@ -59,19 +61,20 @@ impl Change {
 }
 
 impl Diff {
-    pub fn between(old: &[Arc<Module>], new: &[Arc<Module>]) -> Self {
-        Self::from_kinds_of(old, new, |_| true).0
+    /// `languages` are those whose own names matter.
+    pub fn between(old: &[Arc<Module>], new: &[Arc<Module>], languages: &[Language]) -> Self {
+        Self::from_kinds_of(old, new, languages, |_| true).0
     }
 
     /// Starts only from the modules that are not the very same on both sides, so a change may lack some of its places.
-    pub fn of_changed_modules(old: &[Arc<Module>], new: &[Arc<Module>]) -> Self {
+    pub fn of_changed_modules(old: &[Arc<Module>], new: &[Arc<Module>], languages: &[Language]) -> Self {
         let before: FxHashSet<_> = old.iter().map(Arc::as_ptr).collect();
         let same: FxHashSet<_> = new.iter().map(Arc::as_ptr).filter(|module| before.contains(module)).collect();
         let is_changed = |module: &Arc<Module>| !same.contains(&Arc::as_ptr(module));
-        let (diff, graph) = Self::from_kinds_of(old, new, is_changed);
+        let (diff, graph) = Self::from_kinds_of(old, new, languages, is_changed);
         // A type of a spec may be in use only in other modules.
         if old.iter().filter(|module| is_changed(module)).any(|module| graph.overlooks_a_change_in(module)) {
-            return Self::between(old, new);
+            return Self::between(old, new, languages);
         }
         diff
     }
@@ -79,6 +82,7 @@ impl Diff {
     fn from_kinds_of<'a>(
         old: &'a [Arc<Module>],
         new: &'a [Arc<Module>],
+        languages: &[Language],
         wanted: impl Fn(&Arc<Module>) -> bool,
     ) -> (Self, Graph<'a>) {
         let [old_kinds, new_kinds] = [old, new].map(|modules| Kinds::of(modules.iter().filter(|each| wanted(each))));
@@ -86,6 +90,7 @@ impl Diff {
         let pairs = kinds::compare(&old_kinds, &new_kinds, &mut renames, &mut diff);
         let mut graph = Graph::new(old, new, &pairs);
         names::compare_types(&mut graph.nodes, &mut renames);
+        languages::compare(&mut graph, &pairs, languages);
         diff.descriptions += graph.descriptions;
         diff.changes.extend(reach::changes(&graph.nodes, &pairs));
         diff.sort();

@@ -29,7 +29,7 @@ Examples:
     override_usage = "k8sgen diff [OPTIONS] OLD NEW\n       k8sgen diff [OPTIONS] --base GIT_REF [SOURCE]...",
     mut_arg("sources", |sources| sources.help("OLD and NEW; with --base, the sources to take for those of k8sgen.toml").long_help(None)),
     mut_arg("out", |out| out.hide(true)),
-    mut_arg("languages", |languages| languages.hide(true))
+    mut_arg("languages", |languages| languages.help("A language whose own names matter; repeatable [default: python]"))
 )]
 pub struct Args {
     /// Compare each package with this revision's configuration, sources and lock
@@ -68,21 +68,21 @@ pub fn run(args: &Args, printer: &Printer) -> Outcome {
 
 /// The report of `k8sgen diff`, for other commands.
 pub fn print_changes(old: &[Arc<Module>], new: &[Arc<Module>], printer: &Printer) {
-    Layout::default().print(&Diff::between(old, new), None, printer);
+    Layout::default().print(&Diff::between(old, new, &[crate::config::Language::Python]), None, printer);
 }
 
 fn compare(sources: [&String; 2], args: &ProjectArgs, printer: &Printer) -> Result<Diff, Vec<Diagnostic>> {
-    let read = |source: &String| {
-        let project = ProjectArgs { sources: vec![source.clone()], ..args.clone() }.project()?;
-        Side::read(project.readers(printer.progress()).remove(0)).map(|side| (side.models, side.warnings))
-    };
-    let [(old, mut warnings), (new, more)] = both(rayon::join(|| read(sources[0]), || read(sources[1])))?;
+    let project = |source: &String| ProjectArgs { sources: vec![source.clone()], ..args.clone() }.project();
+    let projects = both((project(sources[0]), project(sources[1])))?;
+    let read = |side: usize| Side::read(projects[side].readers(printer.progress()).remove(0));
+    let [Side { models: old, mut warnings, .. }, Side { models: new, warnings: more, .. }] =
+        both(rayon::join(|| read(0), || read(1)))?;
     // A glob may match on one side only, which is the very thing to report.
     warnings.retain(|warning| warning.file.is_some() || more.contains(warning));
     warnings.extend(more.into_iter().filter(|warning| warning.file.is_some()));
     warnings.dedup();
     printer.diagnostics(&warnings);
-    Ok(Diff::between(&old, &new))
+    Ok(Diff::between(&old, &new, &projects[1].config.packages[0].settings.languages))
 }
 
 /// One package, before or after.

@@ -18,7 +18,7 @@ pub struct Object<'a> {
     pub outputs: &'a [Field],
     /// Those that it can give.
     inputs: &'a [Field],
-    open: bool,
+    pub open: bool,
 }
 
 #[derive(Default)]
@@ -50,7 +50,11 @@ impl<'a> Object<'a> {
         find(self.inputs, field).map(|input| input.required)
     }
 
-    fn step_to(self, field: &Field) -> Step {
+    pub fn wires(self) -> impl Iterator<Item = &'a str> {
+        self.outputs.iter().map(|field| &*field.wire)
+    }
+
+    pub fn step_to(self, field: &Field) -> Step {
         Step { text: words::step(&field.wire), is_input: self.requires(field).is_some() }
     }
 }
@@ -108,9 +112,6 @@ impl<'a> Comparison<'a> {
     }
 
     fn field(&mut self, step: &Step, old: &'a Field, new: &'a Field) {
-        if old.python != new.python {
-            self.found(step, Rule::NameChanged, format!("in Python, `{}` is now `{}`", old.python, new.python));
-        }
         // The SDK describes `apiVersion` and `kind` in words of its own.
         let is_described_anew = old.description != new.description && new.constant.is_none();
         self.descriptions += usize::from(is_described_anew);

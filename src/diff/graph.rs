@@ -41,7 +41,8 @@ pub struct Graph<'a> {
     /// The pairs of resources come first, in their order.
     pub nodes: Vec<Node<'a>>,
     pub descriptions: usize,
-    modules: [FxHashMap<&'a ModuleId, &'a Module>; 2],
+
+    pub modules: [FxHashMap<&'a ModuleId, &'a Module>; 2],
     positions: FxHashMap<[Name<'a>; 2], usize>,
 }
 

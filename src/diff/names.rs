@@ -33,12 +33,8 @@ impl<'a> Renames<'a> {
             let has_only_moved = before.name == after.name;
             self.stems.insert(if has_only_moved { names.map(|(module, _)| (module, "")) } else { names });
             is_news.then(|| renamed("class", names))
-        } else if before.file != after.file {
-            Some(format!("the file `{}` is now `{}`", before.file, after.file))
         } else {
-            let [old, new] =
-                [before, after].map(|each| format!("{}{}Args", each.name, if each.is_type { "Init" } else { "" }));
-            (old != new).then(|| format!("in Python, the arguments `{old}` are now `{new}`"))
+            (before.file != after.file).then(|| format!("the file `{}` is now `{}`", before.file, after.file))
         };
         message.map(|message| (Rule::NameChanged, message)).into_iter().collect()
     }
@@ -104,11 +100,11 @@ fn wished_for(name: &str) -> String {
     numbered.map_or(name, |(stem, _)| stem).replace('_', "") + patch
 }
 
-fn all_names(each: &ObjectType) -> impl Iterator<Item = &Text> {
+pub fn all_names(each: &ObjectType) -> impl Iterator<Item = &Text> {
     std::iter::once(&each.name).chain(&each.aliases)
 }
 
-fn has_name(each: &ObjectType, name: &Text) -> bool {
+pub fn has_name(each: &ObjectType, name: &Text) -> bool {
     each.name == *name || each.aliases.binary_search(name).is_ok()
 }
 

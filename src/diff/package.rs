@@ -4,7 +4,7 @@ use super::words::code;
 use super::{Change, Rule};
 use crate::config::{InputTypes, Language};
 use crate::model::Package;
-use crate::names::python;
+use crate::names::{go, nodejs, python};
 
 pub fn compare(old: &Package, new: &Package) -> Vec<Change> {
     let mut changes = Vec::new();
@@ -38,13 +38,10 @@ fn outputs(Package { settings, .. }: &Package) -> Vec<&'static str> {
 }
 
 fn import_name(package: &Package, language: Language) -> String {
-    let Package { name, settings, .. } = package;
     match language {
         Language::Python => python::package(package),
-        Language::Nodejs => {
-            format!("@{}/{name}", settings.nodejs.scope.as_deref().unwrap_or("pulumi").trim_start_matches('@'))
-        }
-        Language::Go => settings.go.module.as_ref().unwrap_or(name).clone(),
-        Language::Schema => name.clone(),
+        Language::Nodejs => nodejs::package(package),
+        Language::Go => go::module_path(package).unwrap_or_default(),
+        Language::Schema => package.name.clone(),
     }
 }

@@ -63,7 +63,7 @@ pub fn changes(nodes: &[Node], resources: &[Pair]) -> Vec<Change> {
     let mut positions: FxHashMap<(usize, &Finding), usize> = FxHashMap::default();
     let mut merged: Vec<(&Finding, Vec<&Route>)> = Vec::new();
     for (position, node) in nodes.iter().enumerate().filter(|&(position, _)| !routes[position].is_empty()) {
-        let fields = || node.objects.map(|object| object.outputs.iter().map(|field| &*field.wire).collect());
+        let fields = || node.objects.map(|object| object.wires().collect());
         let owner = if node.types.is_some() { Owner::Fields(fields()) } else { Owner::Resource(position) };
         let owner = *owners.entry(owner).or_insert(position);
         for finding in &node.findings {

@@ -141,7 +141,7 @@ impl Package {
         if let Some(before) = before
             && let Some(after) = self.builder.updated_models(&before)
         {
-            report.notes = Diff::of_changed_modules(&before, &after).notes();
+            report.notes = Diff::of_changed_modules(&before, &after, &self.builder.config().settings.languages).notes();
             self.models = Some(after);
         } else {
             // After a start from the cache nothing is in memory yet, so this also spares the first edit that work.

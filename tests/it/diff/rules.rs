@@ -203,6 +203,24 @@ fn a_new_field_that_takes_a_generated_name_breaks() {
 }
 
 #[test]
+fn a_name_of_one_language_matters_only_if_that_is_generated() {
+    let map = json!({"type": "object", "additionalProperties": object(json!({"b": string()}))});
+    for (old, (name, schema), message) in [
+        (
+            json!({"logOutput": simple()}),
+            ("log", simple()),
+            "in Go, `WidgetSpecLogOutput` is now `WidgetSpecLogOutputType`",
+        ),
+        (json!({"config": map}), ("configMap", simple()), "in Go, `WidgetSpecConfigMap` is now `WidgetSpecConfig_Map`"),
+        (json!({"a-b": string()}), ("aB", string()), "in Go, `AB` is now `AB_2`"),
+    ] {
+        let [old, new] = [old.clone(), with(old, name, schema)].map(|fields| [widget(object(fields))]);
+        diff(&old, &new, &["--lang", "go"]).exits(1).says(message);
+        diff(&old, &new, &["--lang", "nodejs"]).succeeds();
+    }
+}
+
+#[test]
 fn a_shape_that_takes_another_of_its_names_is_not_renamed() {
     let (old, new) = (object(json!({"longName": simple()})), object(json!({"longName": simple(), "b": simple()})));
     assert_spec(old, new, &["compatible field-added Widget.spec.b"], &["breaking field-removed Widget.spec.b"]);
