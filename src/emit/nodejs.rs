@@ -1,10 +1,11 @@
 //! The SDK for TypeScript and JavaScript.
 //!
-//! It is printed as CommonJS and declarations, so nothing has to be compiled between a build and the program that
-//! uses it, and a program's own compiler has only declarations to read.
+//! Types are declarations, which a program's compiler reads and need not check. The little code that there is comes
+//! as both JavaScript and TypeScript: see [`pair::Pair`].
 
 mod index;
 mod module;
+mod pair;
 mod project;
 mod provider;
 mod text;

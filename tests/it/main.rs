@@ -17,4 +17,5 @@ mod oddities;
 mod output;
 mod python;
 mod recovery;
+mod typescript;
 mod watch;

@@ -1,8 +1,8 @@
-//! The files that gather modules under their public names. At run time each name loads when it is first used.
+//! The files that gather modules under their public names. In JavaScript each name loads when it is first used.
 
 use std::collections::BTreeMap;
 
-use super::text::Pair;
+use super::pair::Pair;
 use super::types::Side;
 use crate::emit::{File, put};
 use crate::model::ModuleId;
@@ -37,21 +37,21 @@ impl<'a> Index<'a> {
         let mut pair = Pair::new();
         let depth = self.folder.matches('/').count();
         let root = if depth == 0 { "./".into() } else { "../".repeat(depth) };
-        put!(pair.code, "const runtime = require(\"{root}_runtime\");\n");
-        put!(pair.code, "// Node.js looks for these assignments when an ES module imports this one.");
+        put!(pair.js, "const {{ runtime }} = require(\"{root}_runtime\");\n");
+        put!(pair.js, "// Node.js looks for these assignments when an ES module imports this one.");
         for name in self.classes.iter().map(|(_, class)| class).chain(&self.modules) {
-            put!(pair.code, "exports.{name} = undefined;");
+            put!(pair.js, "exports.{name} = undefined;");
         }
-        put!(pair.code, "\nruntime.lazy(exports, {{");
+        put!(pair.js, "\nruntime.lazy(exports, {{");
         for (file, class) in self.classes {
-            put!(pair.code, "    {class}: () => require(\"./{file}\").{class},");
-            put!(pair.declarations, "export * from \"./{file}\";");
+            put!(pair.js, "    {class}: () => require(\"./{file}\").{class},");
+            put!(pair.ts, "export * from \"./{file}\";");
         }
         for module in &self.modules {
-            put!(pair.code, "    {module}: () => require(\"./{module}\"),");
-            put!(pair.declarations, "export * as {module} from \"./{module}\";");
+            put!(pair.js, "    {module}: () => require(\"./{module}\"),");
+            put!(pair.ts, "export * as {module} from \"./{module}\";");
         }
-        put!(pair.code, "}});");
+        put!(pair.js, "}});");
         pair
     }
 
@@ -65,7 +65,7 @@ pub fn namespaces(mut out: &mut String, groups: &Groups, side: Side) {
     for (label, versions) in groups {
         put!(out);
         for version in versions {
-            put!(out, "import * as {label}${version} from \"../{label}/{version}/_{}\";", side.name());
+            put!(out, "import type * as {label}${version} from \"../{label}/{version}/_{}\";", side.name());
         }
         put!(out, "export declare namespace {label} {{");
         versions.iter().for_each(|version| put!(out, "    export {{ {label}${version} as {version} }};"));

@@ -1,34 +1,37 @@
-//! The resources and enums of one module. Its code is a table, from which `_runtime.js` makes the classes.
+//! The resources and enums of one module. Its code is a table, from which the runtime makes the classes.
 
-use super::text::{Pair, Quoted, array, comment, key, quote};
+use super::pair::Pair;
+use super::text::{Quoted, array, comment, key, quote};
 use super::types::{Declarations, Side};
 use super::{has_enums, lends_meta};
 use crate::emit::{File, docs, put};
-use crate::model::{Field, Module, Package, Resource};
+use crate::model::{EnumType, Field, Module, Package, Resource};
 use crate::names::nodejs as names;
 
 const OPTIONS: &str = "opts?: pulumi.CustomResourceOptions";
 
 pub fn files(package: &Package, module: &Module) -> Vec<File> {
     let folder = names::folder(&module.id);
+    let mut files = Vec::new();
     let mut index = Pair::new();
-    let mut declarations = Declarations::new(package, &module.id, None);
-    put!(index.code, "const runtime = require(\"../../_runtime\");");
-    for resource in &module.resources {
-        definition(&mut index.code, resource);
-        class(&mut declarations, resource);
-        arguments(&mut declarations, resource);
+    if !module.resources.is_empty() {
+        index = Pair::with_runtime("../../");
+        put!(index.ts, "import type * as resources from \"./_resources\";");
+        let mut declarations = Declarations::new(package, &module.id, None);
+        for resource in &module.resources {
+            export(&mut index, resource);
+            class(&mut declarations, resource);
+            arguments(&mut declarations, resource);
+        }
+        files.push(File::new(format!("{folder}/_resources.d.ts"), declarations.finish()));
     }
     if lends_meta(package, &module.id) {
-        ["ObjectMeta", "ObjectMetaPatch"].iter().for_each(|name| declarations.lend(name, Side::Input));
+        put!(index.ts, "export type {{ ObjectMeta, ObjectMetaPatch }} from \"./_input\";");
     }
     for each in &module.enums {
-        put!(index.code, "\nexports.{0} = require(\"../../types/enums/{folder}\").{0};", each.name);
-        put!(declarations.out, "\nexport {{ {} }} from \"../../types/enums/{folder}\";", each.name);
+        index.forward(&each.name, &format!("../../types/enums/{folder}"));
     }
-    index.declarations = declarations.finish();
-
-    let mut files = Vec::from(index.files(&format!("{folder}/index")));
+    files.extend(index.files(&format!("{folder}/index")));
     if !module.enums.is_empty() || module.resources.iter().any(|each| has_enums(package, &each.identity.gvk.group)) {
         files.extend(enums(module).files(&format!("types/enums/{folder}/index")));
     }
@@ -37,16 +40,25 @@ pub fn files(package: &Package, module: &Module) -> Vec<File> {
 
 /// The import path that a resource has to itself in crd2pulumi's packages.
 pub fn forwarders(resource: &Resource) -> [File; 2] {
-    let name = &resource.identity.name;
     let mut pair = Pair::new();
-    put!(pair.code, "exports.{name} = require(\"./index\").{name};");
-    put!(pair.declarations, "export {{ {name}, {name}Args }} from \"./index\";");
+    pair.forward_class(&resource.identity.name, "./index");
     pair.files(&format!("{}/{}", names::folder(&resource.module), names::file(&resource.identity)))
+}
+
+fn export(index: &mut Pair, resource: &Resource) {
+    let name = &resource.identity.name;
+    let deprecated = resource.identity.deprecation.as_ref().map(|_| "@deprecated");
+    let mut value = String::new();
+    definition(&mut value, resource);
+    put!(index.ts);
+    comment(&mut index.ts, "", &docs::of_resource(resource), deprecated);
+    index.class(name, &format!("resources.{name}"), &value);
+    put!(index.ts, "export type {name}Args = resources.{name}Args;");
 }
 
 fn definition(mut out: &mut String, resource: &Resource) {
     let Resource { identity, inputs, outputs, .. } = resource;
-    put!(out, "\nexports.{0} = runtime.resource(\"{0}\", {{", identity.name);
+    put!(out, "runtime.resource(\"{}\", {{", identity.name);
     put!(out, "    token: {},", Quoted(&identity.token));
     out.push_str("    constants: {");
     let constants = inputs.iter().filter_map(|field| Some((&field.wire, field.constant.as_ref()?)));
@@ -67,7 +79,7 @@ fn definition(mut out: &mut String, resource: &Resource) {
     if resource.open {
         put!(out, "    open: true,");
     }
-    put!(out, "}});");
+    out.push_str("})");
 }
 
 fn wires(fields: &[Field], wanted: impl Fn(&Field) -> bool) -> impl Iterator<Item = &str> {
@@ -86,11 +98,8 @@ fn list<'a>(out: &mut String, name: &str, items: impl Iterator<Item = &'a str>) 
 
 fn class<'a>(file: &mut Declarations<'a>, resource: &'a Resource) {
     let name = &resource.identity.name;
-    let deprecated = resource.identity.deprecation.as_ref().map(|_| "@deprecated");
     let optional = if resource.inputs.iter().any(|field| field.required) { "" } else { "?" };
-    put!(file.out);
-    comment(&mut file.out, "", &docs::of_resource(resource), deprecated);
-    put!(file.out, "export declare class {name} extends pulumi.CustomResource {{");
+    put!(file.out, "\nexport declare class {name} extends pulumi.CustomResource {{");
     put!(file.out, "    constructor(name: string, args{optional}: {name}Args, {OPTIONS});");
     put!(file.out, "    /** Reads an existing object. Its `id` is `<namespace>/<name>`, or the name alone. */");
     put!(file.out, "    static get(name: string, id: pulumi.Input<pulumi.ID>, {OPTIONS}): {name};");
@@ -116,15 +125,12 @@ fn arguments<'a>(file: &mut Declarations<'a>, resource: &'a Resource) {
 
 fn enums(module: &Module) -> Pair {
     let mut pair = Pair::new();
-    for each in &module.enums {
-        put!(pair.code, "\nexports.{} = {{", each.name);
-        put!(pair.declarations, "\nexport declare const {}: {{", each.name);
-        for value in &each.values {
-            put!(pair.code, "    {value}: {},", Quoted(value));
-            put!(pair.declarations, "    readonly {value}: {};", Quoted(value));
-        }
-        put!(pair.code, "}};");
-        put!(pair.declarations, "}};\nexport type {0} = (typeof {0})[keyof typeof {0}];", each.name);
+    for EnumType { name, values } in &module.enums {
+        let mut members = String::new();
+        values.iter().for_each(|value| put!(members, "    {value}: {},", Quoted(value)));
+        put!(pair.js, "\nexports.{name} = {{\n{members}}};");
+        put!(pair.ts, "\nexport const {name} = {{\n{members}}} as const;");
+        put!(pair.ts, "export type {name} = (typeof {name})[keyof typeof {name}];");
     }
     pair
 }

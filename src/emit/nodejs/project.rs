@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::index::{self, Groups, Index};
-use super::text::{Pair, Quoted};
+use super::pair::Pair;
+use super::text::Quoted;
 use super::types::Side;
 use super::{OFFICIAL, has_enums, provider};
 use crate::emit::{File, NOTICE, put};
-use crate::model::{ModuleId, ModuleSummary, Package};
+use crate::model::{ModuleSummary, Package};
 use crate::names::nodejs as names;
 
 const CUSTOM_RESOURCES: [(&str, &str); 2] =
@@ -17,15 +18,16 @@ pub fn files(package: &Package, modules: &[ModuleSummary]) -> Vec<File> {
     let mut files = vec![
         File::new("package.json", manifest(package)),
         fixed("tsconfig.json", include_str!("files/tsconfig.json")),
-        fixed("_runtime.js", include_str!("files/_runtime.js")),
+        fixed("_pulumi.d.ts", include_str!("files/_pulumi.d.ts")),
     ];
+    files.extend(runtime());
     files.extend(utilities(package).files("utilities"));
 
     let mut groups = index::groups(modules.iter().map(|module| &module.id));
     files.extend(types(package, modules, &groups));
     if package.builtin {
         groups.entry("apiextensions".into()).or_default();
-        files.extend(custom_resources(modules));
+        files.extend(custom_resources());
     }
     for (label, versions) in &groups {
         let classes = if package.builtin && label == "apiextensions" { &CUSTOM_RESOURCES[..] } else { &[] };
@@ -39,7 +41,7 @@ pub fn files(package: &Package, modules: &[ModuleSummary]) -> Vec<File> {
         files.extend(provider.files("provider"));
     }
     let mut root = root.pair();
-    registrations(&mut root.code, package, modules);
+    registrations(&mut root.js, package, modules);
     files.extend(root.files("index"));
     files
 }
@@ -49,15 +51,24 @@ fn fixed(path: &str, text: &str) -> File {
     File::new(path, format!("// {NOTICE}\n{}", text.replace('\r', "")))
 }
 
+/// The TypeScript is the same text, whose types are in comments that the compiler reads only in JavaScript.
+fn runtime() -> [File; 2] {
+    let js = include_str!("files/_runtime.js");
+    let ts = js
+        .replace("\"use strict\";", "// @ts-nocheck")
+        .replace("const { getVersion } = require(\"./utilities\");", "import { getVersion } from \"./utilities\";")
+        .replace("exports.runtime =", "export const runtime: any =");
+    [fixed("_runtime.js", js), fixed("_runtime.ts", &ts)]
+}
+
+/// `getVersion`, which gives the release of the provider that resources ask for.
 fn utilities(package: &Package) -> Pair {
     let mut pair = Pair::new();
     if package.builtin {
-        put!(pair.code, "exports.getVersion = () => \"{}\";", package.settings.provider_version);
+        pair.constant("getVersion", "() => string", &format!("() => \"{}\"", package.settings.provider_version));
     } else {
-        put!(pair.code, "exports.getVersion = require(\"{OFFICIAL}/utilities\").getVersion;");
+        pair.forward("getVersion", &format!("{OFFICIAL}/utilities"));
     }
-    put!(pair.declarations, "/** The release of the Kubernetes provider that this package asks for. */");
-    put!(pair.declarations, "export declare function getVersion(): string;");
     pair
 }
 
@@ -66,7 +77,7 @@ fn types(package: &Package, modules: &[ModuleSummary], groups: &Groups) -> Vec<F
     let mut files = Vec::new();
     for side in [Side::Input, Side::Output] {
         let mut pair = if package.builtin && side == Side::Input { provider::groups() } else { Pair::new() };
-        index::namespaces(&mut pair.declarations, groups, side);
+        index::namespaces(&mut pair.ts, groups, side);
         files.extend(pair.files(&format!("types/{}", side.name())));
     }
     let mut types = Index { folder: "types/", modules: vec!["input", "output"], classes: &[] };
@@ -85,30 +96,21 @@ fn types(package: &Package, modules: &[ModuleSummary], groups: &Groups) -> Vec<F
     files
 }
 
-fn custom_resources(modules: &[ModuleSummary]) -> Vec<File> {
+fn custom_resources() -> Vec<File> {
+    let declarations = include_str!("files/customResource.ts.in").replace('\r', "");
     let mut files = Vec::new();
     for ((stem, class), suffix) in CUSTOM_RESOURCES.into_iter().zip(["", "Patch"]) {
-        let mut pair = Pair::new();
-        put!(pair.code, "exports.{class} = require(\"../_runtime\").untypedResource(\"{class}\", \"{suffix}\");");
-        let mut declarations =
-            include_str!("files/customResource.d.ts.in").replace('\r', "").replace("$Class", class).replace(
-                "$Lead",
-                if suffix.is_empty() { "An object" } else { "Changes some fields of an existing object" },
-            );
-        if !modules.iter().any(|module| module.id == ModuleId::meta()) {
-            declarations =
-                declarations.replace("inputs.meta.v1.ObjectMeta", "any").replace("outputs.meta.v1.ObjectMeta", "any");
-        }
-        pair.declarations += &declarations;
-        if suffix.is_empty() {
-            pair.declarations += "\nexport interface CustomResourceGetOptions extends pulumi.CustomResourceOptions {\n";
-            pair.declarations += "    apiVersion: string;\n    kind: string;\n    id: pulumi.Input<pulumi.ID>;\n}\n";
-        }
+        let mut pair = Pair::with_runtime("../");
+        let lead = if suffix.is_empty() { "An object" } else { "Changes some fields of an existing object" };
+        put!(pair.ts, "{}", declarations.replace("$Class", class));
+        put!(pair.ts, "/** {lead} of any kind, for kinds that have no class of their own. */");
+        pair.class(class, &format!("Untyped{class}"), &format!("runtime.untypedResource(\"{class}\", \"{suffix}\")"));
         files.extend(pair.files(&format!("apiextensions/{stem}")));
     }
     files
 }
 
+/// Each module registers itself when it loads, which in JavaScript may be never.
 fn registrations(mut out: &mut String, package: &Package, modules: &[ModuleSummary]) {
     put!(out);
     for ModuleSummary { id, api_versions } in modules {
@@ -133,8 +135,8 @@ fn manifest(package: &Package) -> String {
     let mut out = format!("{{\n  \"//\": \"{NOTICE}\",\n");
     put!(out, "  \"name\": {},", Quoted(&names::package(package)));
     put!(out, "  \"version\": \"{}\",", settings.version);
-    put!(out, "  \"type\": \"commonjs\",\n  \"main\": \"index.js\",\n  \"types\": \"index.d.ts\",");
-    put!(out, "  \"files\": [\"**/*.js\", \"**/*.d.ts\"],");
+    put!(out, "  \"type\": \"commonjs\",\n  \"main\": \"index.js\",\n  \"types\": \"index.ts\",");
+    put!(out, "  \"files\": [\"**/*.js\", \"**/*.ts\"],");
     if settings.mimics_crd2pulumi() {
         put!(out, "  \"scripts\": {{ \"build\": \"echo There is nothing to compile.\" }},");
     }

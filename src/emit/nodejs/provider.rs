@@ -1,49 +1,46 @@
 //! `Provider` and the types of its settings.
 
 use super::OFFICIAL;
-use super::text::{Pair, comment};
+use super::pair::Pair;
+use super::text::comment;
 use crate::emit::put;
 use crate::model::Package;
 use crate::model::provider::{GROUPS, Group, Kind, PROVIDER};
 
 /// The module `provider`, if the package has one. crd2pulumi's packages do, and here it is the official one.
 pub fn pair(package: &Package) -> Option<Pair> {
-    let mut pair = Pair::new();
     if !package.builtin {
-        put!(pair.code, "exports.Provider = require(\"{OFFICIAL}/provider\").Provider;");
-        put!(pair.declarations, "export {{ Provider, ProviderArgs }} from \"{OFFICIAL}/provider\";");
+        let mut pair = Pair::new();
+        pair.forward_class("Provider", &format!("{OFFICIAL}/provider"));
         return package.settings.mimics_crd2pulumi().then_some(pair);
     }
-    put!(pair.code, "const runtime = require(\"./_runtime\");\nconst inputs = require(\"./types/input\");\n");
-    table(&mut pair.code, "Provider", "provider", &PROVIDER);
-
-    let mut out = &mut pair.declarations;
-    put!(out, "import {{ Input, ProviderResource, ResourceOptions }} from \"@pulumi/pulumi\";");
-    put!(out, "import * as inputs from \"./types/input\";\n");
-    comment(out, "", PROVIDER.description, None);
-    put!(out, "export declare class Provider extends ProviderResource {{");
-    put!(out, "    constructor(name: string, args?: ProviderArgs, opts?: ResourceOptions);");
-    put!(out, "    static isInstance(obj: any): obj is Provider;\n}}\n");
-    interface(out, "ProviderArgs", &PROVIDER);
+    let mut pair = Pair::with_runtime("./");
+    put!(pair.js, "const inputs = require(\"./types/input\");");
+    put!(pair.ts, "import type {{ Input, ProviderResource, ResourceOptions }} from \"./_pulumi\";");
+    put!(pair.ts, "import * as inputs from \"./types/input\";\n");
+    put!(pair.ts, "declare class KubernetesProvider extends ProviderResource {{");
+    put!(pair.ts, "    constructor(name: string, args?: ProviderArgs, opts?: ResourceOptions);");
+    put!(pair.ts, "    static isInstance(obj: any): obj is KubernetesProvider;\n}}\n");
+    interface(&mut pair.ts, "ProviderArgs", &PROVIDER);
+    comment(&mut pair.ts, "", PROVIDER.description, None);
+    pair.class("Provider", "KubernetesProvider", &table("runtime.provider", &PROVIDER));
     Some(pair)
 }
 
 /// The groups of settings, which open `types/input`.
 pub fn groups() -> Pair {
+    // Each API group has a namespace in this file, so it imports no name that a group could have.
     let mut pair = Pair::new();
-    put!(pair.code, "const runtime = require(\"../_runtime\");");
-    // No group's namespace can have this name, as one could have `pulumi`.
-    put!(pair.declarations, "import {{ Input }} from \"@pulumi/pulumi\";");
+    put!(pair.js, "const {{ runtime: _runtime }} = require(\"../_runtime\");");
+    put!(pair.ts, "import {{ runtime as _runtime }} from \"../_runtime\";");
+    put!(pair.ts, "import type {{ Input }} from \"../_pulumi\";");
     for group in GROUPS {
-        let (name, defaults) = (group.name, defaults(group));
-        put!(pair.code);
-        table(&mut pair.code, &defaults, "defaults", group);
-
-        put!(pair.declarations);
-        comment(&mut pair.declarations, "", group.description, None);
-        interface(&mut pair.declarations, name, group);
-        put!(pair.declarations, "/** Fills in the settings that the environment has. */");
-        put!(pair.declarations, "export declare function {defaults}(val: {name}): {name};");
+        let name = group.name;
+        put!(pair.ts);
+        comment(&mut pair.ts, "", group.description, None);
+        interface(&mut pair.ts, name, group);
+        put!(pair.ts, "/** Fills in the settings that the environment has. */");
+        pair.constant(&defaults(group), &format!("(val: {name}) => {name}"), &table("_runtime.defaults", group));
     }
     pair
 }
@@ -62,9 +59,9 @@ fn type_name(kind: Kind) -> String {
     }
 }
 
-/// Exports what the runtime's function `maker` makes of the settings.
-fn table(mut out: &mut String, name: &str, maker: &str, group: &Group) {
-    put!(out, "exports.{name} = runtime.{maker}({{");
+/// A call of the function `maker` with the settings.
+fn table(maker: &str, group: &Group) -> String {
+    let mut out = format!("{maker}({{\n");
     for setting in group.settings {
         let (wire, ty) = (setting.wire, type_name(setting.kind));
         match (setting.kind, setting.variable) {
@@ -75,7 +72,7 @@ fn table(mut out: &mut String, name: &str, maker: &str, group: &Group) {
             (_, None) => put!(out, "    {wire}: {{ type: \"{ty}\" }},"),
         }
     }
-    put!(out, "}});");
+    out + "})"
 }
 
 fn interface(mut out: &mut String, name: &str, group: &Group) {
@@ -84,5 +81,5 @@ fn interface(mut out: &mut String, name: &str, group: &Group) {
         comment(out, "    ", &setting.docs(), None);
         put!(out, "    {}?: Input<{} | undefined>;", setting.wire, type_name(setting.kind));
     }
-    put!(out, "}}");
+    put!(out, "}}\n");
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use crate::emit::{File, NOTICE, is_invisible};
+use crate::emit::is_invisible;
 use crate::names::nodejs as names;
 
 /// A string literal.
@@ -83,28 +83,6 @@ fn escape(out: &mut String, line: &str) {
             _ => out.push(character),
         }
         previous = character;
-    }
-}
-
-/// What one import path has: code for Node.js, and declarations for the compiler.
-pub struct Pair {
-    pub code: String,
-    pub declarations: String,
-}
-
-impl Pair {
-    pub fn new() -> Self {
-        let mark = "Object.defineProperty(exports, \"__esModule\", { value: true });";
-        Self { code: format!("// {NOTICE}\n\"use strict\";\n{mark}\n"), declarations: format!("// {NOTICE}\n") }
-    }
-
-    /// `stem` is a path without its extension.
-    pub fn files(mut self, stem: &str) -> [File; 2] {
-        // Without an export it would be a script, which cannot be imported.
-        if !self.declarations.contains("\nexport ") {
-            self.declarations.push_str("export {};\n");
-        }
-        [File::new(format!("{stem}.js"), self.code), File::new(format!("{stem}.d.ts"), self.declarations)]
     }
 }
 

@@ -83,7 +83,7 @@ impl<'a> Declarations<'a> {
         put!(self.out, "// {NOTICE}");
         for import in std::mem::take(&mut self.imports) {
             let path = match import {
-                Import::Pulumi => "@pulumi/pulumi".into(),
+                Import::Pulumi => "../../_pulumi".into(),
                 Import::Official(side) => format!("{OFFICIAL}/types/{}", side.name()),
                 Import::Module(id, side) if id == self.module => format!("./_{}", side.name()),
                 Import::Module(id, side) => format!("../../{}/_{}", names::folder(id), side.name()),
@@ -97,13 +97,13 @@ impl<'a> Declarations<'a> {
     }
 
     /// Offers a type of the official SDK's `meta/v1` under the same name.
-    pub fn lend(&mut self, name: &str, side: Side) {
+    fn lend(&mut self, name: &str, side: Side) {
         self.out.extend(["export type ", name, " = "]);
         self.imported(Import::Official(side));
         put!(self.out, ".meta.v1.{name};");
     }
 
-    pub fn interface(&mut self, name: &str, description: &str, fields: &'a [Field], open: bool, side: Side) {
+    fn interface(&mut self, name: &str, description: &str, fields: &'a [Field], open: bool, side: Side) {
         self.open_interface(name, description);
         fields.iter().for_each(|field| self.property(field, side));
         self.close_interface(open);

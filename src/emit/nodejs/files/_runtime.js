@@ -42,18 +42,18 @@ const registeredVersion = `${getVersion().split(/[-+]/)[0]}-k8sgen`;
  * @param {object} target
  * @param {Record<string, () => unknown>} loaders
  */
-exports.lazy = (target, loaders) => {
+function lazy(target, loaders) {
     for (const [name, get] of Object.entries(loaders)) {
         Object.defineProperty(target, name, { configurable: true, enumerable: true, get });
     }
-};
+}
 
 /**
  * Lets Pulumi turn a reference to a resource back into its class.
  * @param {string} apiVersion As in a token.
  * @param {() => unknown} [load] Loads a module that has classes for it.
  */
-exports.registerModule = (apiVersion, load) => {
+function registerModule(apiVersion, load) {
     registry.loaders.set(apiVersion, (registry.loaders.get(apiVersion) ?? []).concat(load ?? []));
     pulumi.runtime.registerResourceModule("kubernetes", apiVersion, {
         version: registeredVersion,
@@ -62,18 +62,29 @@ exports.registerModule = (apiVersion, load) => {
                 loader();
             }
             const Known = registry.classes.get(type);
-            return Known ? new Known(name, undefined, { urn }) : Reflect.construct(pulumi.CustomResource, [type, name, {}, { urn }]);
+            return Known
+                ? new Known(name, undefined, { urn })
+                : Reflect.construct(pulumi.CustomResource, [type, name, {}, { urn }]);
         },
     });
-};
+}
 
 /** @param {() => Class} load */
-exports.registerProvider = (load) => {
+function registerProvider(load) {
     pulumi.runtime.registerResourcePackage("kubernetes", {
         version: registeredVersion,
         constructProvider: (name, _type, urn) => new (load())(name, undefined, { urn }),
     });
-};
+}
+
+/**
+ * Pulumi turns each argument into a string for its debug labels, which throws if a field is named `toString`.
+ * @param {unknown} value
+ * @returns {boolean}
+ */
+function isUnprintable(value) {
+    return Array.isArray(value) ? value.some(isUnprintable) : typeof Object(value).toString !== "function";
+}
 
 /**
  * What Pulumi is given for a resource. Each key becomes an output, so those that are not sent are here too.
@@ -95,6 +106,8 @@ function properties(kind, args, opts) {
             throw new Error(`${kind.token}: Pulumi's Node.js runtime cannot send a top-level field named '${key}'`);
         } else if (value && secrets.includes(key)) {
             props[key] = pulumi.secret(value);
+        } else if (isUnprintable(value)) {
+            props[key] = Promise.resolve(value);
         }
     }
     if (isRead) {
@@ -127,7 +140,7 @@ function options({ aliases, secrets }, opts) {
  * @param {Kind} kind
  * @returns {Class}
  */
-exports.resource = (className, kind) => {
+function resource(className, kind) {
     const hiding = (kind.inputs ?? []).filter((key) => key in pulumi.CustomResource.prototype);
 
     class Resource extends pulumi.CustomResource {
@@ -164,16 +177,16 @@ exports.resource = (className, kind) => {
         }
     }
     registry.classes.set(kind.token, Resource);
-    exports.registerModule(kind.token.split(":")[1]);
+    registerModule(kind.token.split(":")[1]);
     return Object.defineProperty(Resource, "name", { value: className });
-};
+}
 
 /**
  * Makes a class that takes its kind from its arguments.
  * @param {string} className
  * @param {string} suffix What follows the kind in the token.
  */
-exports.untypedResource = (className, suffix) => {
+function untypedResource(className, suffix) {
     class Resource extends pulumi.CustomResource {
         /**
          * @param {string} name
@@ -200,7 +213,7 @@ exports.untypedResource = (className, suffix) => {
         }
     }
     return Object.defineProperty(Resource, "name", { value: className });
-};
+}
 
 /**
  * The default of a setting. As in the official SDK, a value that cannot be read counts as none.
@@ -225,17 +238,19 @@ function fromEnvironment({ type, variable }) {
  * @param {Record<string, Setting>} settings
  * @returns {(given: pulumi.Inputs | undefined) => pulumi.Inputs}
  */
-exports.defaults = (settings) => (given) => {
-    const values = Object.entries(settings).map(([key, setting]) => [key, given?.[key] ?? fromEnvironment(setting)]);
-    return { ...given, ...Object.fromEntries(values) };
-};
+function defaults(settings) {
+    return (given) => {
+        const values = Object.entries(settings).map(([key, each]) => [key, given?.[key] ?? fromEnvironment(each)]);
+        return { ...given, ...Object.fromEntries(values) };
+    };
+}
 
 /**
  * Makes the class of the provider.
  * @param {Record<string, Setting>} settings
  * @returns {Class}
  */
-exports.provider = (settings) =>
+function provider(settings) {
     class Provider extends pulumi.ProviderResource {
         static __pulumiType = "kubernetes";
 
@@ -245,7 +260,7 @@ exports.provider = (settings) =>
          * @param {pulumi.ResourceOptions} [opts]
          */
         constructor(name, args, opts) {
-            const given = exports.defaults(settings)(args);
+            const given = defaults(settings)(args);
             // A provider's configuration is all strings, and the rest travels as JSON.
             const props = Object.entries(settings).map(([key, { type, complete }]) => {
                 if (type === "string") {
@@ -264,4 +279,9 @@ exports.provider = (settings) =>
         static isInstance(obj) {
             return obj?.__pulumiType === "pulumi:providers:kubernetes";
         }
-    };
+    }
+    registerProvider(() => Provider);
+    return Provider;
+}
+
+exports.runtime = { defaults, lazy, provider, registerModule, registerProvider, resource, untypedResource };
