@@ -20,7 +20,7 @@ const LARGEST_RECORD: usize = 1 << 30;
 
 /// Tells backup tools, and our own scan for inputs, to pass the folder over.
 pub const TAG_FILE: &str = "CACHEDIR.TAG";
-const TAG: &str = "Signature: 8a477f597d28d172789f06886806bc55\n# The cache of k8sgen. It is safe to delete.\n";
+pub const TAG: &str = "Signature: 8a477f597d28d172789f06886806bc55\n# The cache of k8sgen. It is safe to delete.\n";
 
 /// The records of one package. Without a folder it holds nothing.
 #[derive(Default)]

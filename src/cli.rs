@@ -11,6 +11,8 @@ mod diff;
 mod explain;
 mod init;
 mod printer;
+mod update;
+mod vendor;
 mod watch;
 
 use std::ffi::OsString;
@@ -63,6 +65,12 @@ enum Command {
     /// Say which sources a generated file comes from, and why it last changed
     Explain(explain::Args),
 
+    /// Move the pins in k8sgen.lock to what the sources have now
+    Update(update::Args),
+
+    /// Copy the remote sources to a folder that can be committed
+    Vendor(vendor::Args),
+
     /// Remove the generated files and their cache
     Clean(clean::Args),
 
@@ -103,6 +111,8 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::Check(args) => check::run(&args, &printer),
         Command::Diff(args) => diff::run(&args, &printer),
         Command::Explain(args) => explain::run(&args, &printer),
+        Command::Update(args) => update::run(&args, &printer),
+        Command::Vendor(args) => vendor::run(&args, &printer),
         Command::Clean(args) => clean::run(&args, &printer),
         Command::Crd2pulumi(args) => crd2pulumi::run(&args, &printer),
         Command::Completions { shell } => {

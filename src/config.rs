@@ -1,7 +1,7 @@
 //! What to build: the packages of a `k8sgen.toml` or of a command line.
 
 mod file;
-mod source;
+pub mod source;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;

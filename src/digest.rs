@@ -26,7 +26,7 @@ impl Digest {
         self.0.to_be_bytes()
     }
 
-    fn truncate(hash: blake3::Hash) -> Self {
+    pub fn truncate(hash: blake3::Hash) -> Self {
         Self(u128::from_be_bytes(std::array::from_fn(|index| hash.as_bytes()[index])))
     }
 }

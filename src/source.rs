@@ -1,13 +1,27 @@
 //! From the sources of a package to its input files.
 
+mod cluster;
 mod folder;
+mod git;
+pub mod helm;
+mod http;
+mod lockfile;
+mod program;
+mod resolver;
+mod snapshot;
+mod store;
+pub mod vendor;
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 pub use self::folder::is_input_name;
+pub use self::lockfile::{LOCK_FILE, Pin};
+pub use self::resolver::{Resolved, Resolver, can_pin};
+use self::snapshot::Blob;
+use crate::config::source::{Place, Remote};
 use crate::config::{Config, PackageConfig, Source};
 use crate::diagnostic::Diagnostic;
 use crate::progress::Progress;
@@ -29,8 +43,10 @@ pub struct Input {
     pub content: Content,
 }
 
+#[derive(Clone)]
 pub enum Content {
     File { path: PathBuf, stamp: Stamp },
+    Memory(Blob),
     Builtin,
 }
 
@@ -46,45 +62,77 @@ pub struct Sources {
     sources: Vec<Source>,
     /// Folders that k8sgen writes to, which hold no inputs even when they lie inside a source.
     own_folders: Vec<PathBuf>,
+    resolver: Resolver,
 }
 
 /// Calls back while it lives.
-pub struct Follower;
+pub struct Follower {
+    _clusters: Vec<cluster::Following>,
+}
 
 impl Sources {
-    pub fn new(config: &Config, package: &PackageConfig, cache_root: Option<&Path>, _policy: Policy) -> Self {
+    pub fn new(config: &Config, package: &PackageConfig, cache_root: Option<&Path>, policy: Policy) -> Self {
         let outs = config.packages.iter().map(|package| package.out.clone());
-        Self { sources: package.sources.clone(), own_folders: outs.chain(cache_root.map(Path::to_owned)).collect() }
+        Self {
+            sources: package.sources.clone(),
+            own_folders: outs.chain(cache_root.map(Path::to_owned)).collect(),
+            resolver: Resolver::new(config, cache_root, policy),
+        }
+    }
+
+    fn remotes(&self) -> Vec<&Remote> {
+        self.sources.iter().filter_map(Source::remote).collect()
     }
 
     /// Lists the inputs as they are now. It writes nothing into the project.
-    pub fn scan(&self, _progress: &Progress) -> Scan {
+    pub fn scan(&self, progress: &Progress) -> Scan {
         let mut scan = Scan::default();
+        let mut resolved = self.resolver.resolve(&self.remotes(), progress, &mut scan.diagnostics).into_iter();
         for (position, source) in self.sources.iter().enumerate() {
+            let input = |name, content| Input { name, source: position, content };
             match source {
                 Source::Path(path) => folder::scan(path, position, &self.own_folders, &mut scan),
-                Source::Builtin => {
-                    scan.inputs.push(Input { name: source.to_string(), source: position, content: Content::Builtin });
+                Source::Builtin => scan.inputs.push(input(source.to_string(), Content::Builtin)),
+                Source::Stdin => match standard_input() {
+                    Ok(blob) => scan.inputs.push(input(source.to_string(), Content::Memory(blob.clone()))),
+                    Err(error) => scan.diagnostics.push(error.clone().in_file(source)),
+                },
+                Source::Remote(remote) => {
+                    let files = resolved.next().flatten().into_iter().flat_map(|resolved| resolved.files);
+                    scan.inputs
+                        .extend(files.map(|(file, content)| input(resolver::input_name(remote, &file), content)));
                 }
             }
         }
         scan
     }
 
+    /// Has the next scans use these, whatever the lock file says.
+    pub fn adopt(&self, resolved: &[Resolved]) {
+        self.resolver.adopt(resolved);
+    }
+
     /// Records what the last scan resolved, once a build from it has succeeded.
     pub fn commit(&self) -> Result<(), Diagnostic> {
-        Ok(())
+        self.resolver.commit()
     }
 
     /// The files and folders on this machine whose changes can change the inputs. They need not exist.
     pub fn local_paths(&self) -> Vec<PathBuf> {
-        let path = |source: &Source| if let Source::Path(path) = source { Some(path.clone()) } else { None };
-        self.sources.iter().filter_map(path).collect()
+        let paths = |source: &Source| match source {
+            Source::Path(path) => vec![path.clone()],
+            Source::Remote(remote) => match &remote.place {
+                Place::Helm(chart) => helm::local_path(chart).into_iter().chain(chart.values_files.clone()).collect(),
+                _ => Vec::new(),
+            },
+            Source::Builtin | Source::Stdin => Vec::new(),
+        };
+        self.sources.iter().flat_map(paths).collect()
     }
 
     /// Calls `wake` whenever a source changes that is not on this machine.
-    pub fn follow(&self, _wake: Arc<dyn Fn() + Send + Sync>) -> Follower {
-        Follower
+    pub fn follow(&self, wake: Arc<dyn Fn() + Send + Sync>) -> Follower {
+        Follower { _clusters: self.remotes().iter().filter_map(|remote| self.resolver.follow(remote, &wake)).collect() }
     }
 }
 
@@ -93,14 +141,43 @@ pub fn read(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     let read = || {
         let file = File::open(path)?;
         let size = file.metadata()?.len();
-        let mut bytes = Vec::new();
-        if size <= limits::FILE_BYTES {
-            bytes.reserve_exact(size as usize + 1);
-            file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes)?;
-        }
-        Ok((size.max(bytes.len() as u64) <= limits::FILE_BYTES).then_some(bytes))
+        read_within_limit(file, size)
     };
     read()
         .map_err(|error| Diagnostic::io("read", path, &error))?
         .ok_or_else(|| schema::too_large().in_file(path.display()))
+}
+
+/// Nothing if there is too much. `size` is what the reader is known to hold at least.
+fn read_within_limit(reader: impl Read, size: u64) -> io::Result<Option<Vec<u8>>> {
+    let mut bytes = Vec::new();
+    if size <= limits::FILE_BYTES {
+        bytes.reserve_exact(size as usize + 1);
+        reader.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    }
+    Ok((size.max(bytes.len() as u64) <= limits::FILE_BYTES).then_some(bytes))
+}
+
+/// It can be read only once, and any number of scans want it.
+fn standard_input() -> &'static Result<Blob, Diagnostic> {
+    static CONTENT: OnceLock<Result<Blob, Diagnostic>> = OnceLock::new();
+    CONTENT.get_or_init(|| match read_within_limit(io::stdin(), 0) {
+        Ok(bytes) => bytes.map(Blob::new).ok_or_else(schema::too_large),
+        Err(error) => Err(Diagnostic::error(format!("cannot read standard input: {error}"))),
+    })
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Replaces a file in one step, so that no reader sees half of it.
+fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(Path::new(""));
+    // Made as any file is, since a temporary one would keep others from reading it.
+    let mut file = tempfile::Builder::new()
+        .prefix(".k8sgen-")
+        .make_in(Path::new(".").join(folder), |path| File::create_new(path))?;
+    io::Write::write_all(&mut file, bytes)?;
+    file.persist(path).map(drop).map_err(|failure| failure.error)
 }

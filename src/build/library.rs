@@ -102,16 +102,20 @@ impl Library {
 
     /// The digest of an input, and its document if that is `wanted`.
     fn read(&self, input: &Input, wanted: impl Fn(Digest) -> bool) -> Result<(Digest, Option<Document>), Diagnostic> {
-        let bytes = match &input.content {
-            Content::File { path, .. } => Some(source::read(path)?),
-            Content::Builtin => None,
+        let file;
+        let (digest, bytes) = match &input.content {
+            Content::File { path, .. } => {
+                file = source::read(path)?;
+                (Digest::of_bytes(&file), Some(&file[..]))
+            }
+            Content::Memory(blob) => (blob.digest(), Some(&blob.bytes[..])),
+            Content::Builtin => (Digest::of("kubernetes:builtin"), None),
         };
-        let digest = bytes.as_deref().map_or_else(|| Digest::of("kubernetes:builtin"), Digest::of_bytes);
         if !wanted(digest) {
             return Ok((digest, None));
         }
         self.parse_count.fetch_add(1, Relaxed);
-        let document = bytes.as_deref().map_or_else(builtin::document, Document::parse);
+        let document = bytes.map_or_else(builtin::document, Document::parse);
         self.cache.store(&digest.to_string(), &document.schemas);
         Ok((digest, Some(document)))
     }
@@ -215,7 +219,7 @@ impl Library {
 fn stamp_of(input: &Input) -> Option<Stamp> {
     match input.content {
         Content::File { stamp, .. } => Some(stamp),
-        Content::Builtin => None,
+        Content::Memory(_) | Content::Builtin => None,
     }
 }
 

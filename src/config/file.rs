@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::source::{Entry, without_credentials};
 use super::{
     Compat, Config, GoSettings, InputTypes, Language, NodejsSettings, PackageConfig, PythonSettings, Selection,
     Settings, Source,
@@ -35,7 +36,7 @@ struct File {
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct Package {
     name: Option<String>,
-    sources: Vec<Spanned<String>>,
+    sources: Vec<Spanned<Entry>>,
     out: Option<PathBuf>,
     languages: Option<Vec<Language>>,
     #[serde(default)]
@@ -64,7 +65,22 @@ struct Package {
 impl Config {
     /// Reads `text`, the content of the file at `path`.
     pub fn parse(text: &str, path: &Path) -> Result<Self, Vec<Diagnostic>> {
-        parse(text, path).map_err(|errors| errors.into_iter().map(|error| error.in_file(path.display())).collect())
+        let locate = |error| hide_credentials(error, text).in_file(path.display());
+        parse(text, path).map_err(|errors| errors.into_iter().map(locate).collect())
+    }
+}
+
+/// The line that an error quotes may have a URL with a password, and so may a message about a value's type.
+fn hide_credentials(error: Diagnostic, text: &str) -> Diagnostic {
+    let line = error.line.and_then(|line| text.lines().nth(line as usize - 1)).unwrap_or_default();
+    match without_credentials(line) {
+        shown if shown == line => error,
+        shown => {
+            let is_quoted = error.message.starts_with("invalid type");
+            let message = if is_quoted { without_credentials(&error.message) } else { error.message.clone() };
+            let hidden = error.help.iter().fold(Diagnostic::error(message), Diagnostic::help);
+            hidden.on_line(error.line.unwrap_or(1)).quoting(&shown, 0)
+        }
     }
 }
 
@@ -80,15 +96,16 @@ fn parse(text: &str, path: &Path) -> Result<Config, Vec<Diagnostic>> {
     }
     for entry in file.package {
         let start = entry.span().start;
-        let entry = entry.into_inner();
-        let mut sources = Vec::new();
-        for source in &entry.sources {
-            match Source::parse(source.get_ref(), base) {
+        let mut entry = entry.into_inner();
+        let (mut sources, count) = (Vec::new(), entry.sources.len());
+        for source in std::mem::take(&mut entry.sources) {
+            let offset = source.span().start;
+            match source.into_inner().settle(base) {
                 Ok(source) => sources.push(source),
-                Err(error) => errors.push(error.at_offset(text, source.span().start)),
+                Err(error) => errors.push(error.at_offset(text, offset)),
             }
         }
-        let every_source_read = sources.len() == entry.sources.len();
+        let every_source_read = sources.len() == count;
         let package = entry.settle(sources, base);
         for (value, problem) in package.problems() {
             if every_source_read || value != "sources" {

@@ -1,8 +1,13 @@
 //! Where schemas come from, as users name it.
 
+mod address;
+mod entry;
+
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+pub use self::address::{Address, without_credentials};
+pub use self::entry::Entry;
 use crate::diagnostic::Diagnostic;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -10,16 +15,166 @@ pub enum Source {
     /// A file or a folder.
     Path(PathBuf),
     Builtin,
+    Stdin,
+    Remote(Box<Remote>),
+}
+
+/// A source that must be fetched or rendered before it can be read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Remote {
+    /// For `k8sgen update NAME`, and its vendored folder.
+    pub name: Option<String>,
+    pub place: Place,
+}
+
+/// It is displayed without credentials, and the same from any working folder, so that the lock file can name it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Place {
+    Url {
+        url: Address,
+        token_variable: Option<String>,
+    },
+    /// The published spec of a release of Kubernetes, such as `1.33` or `1.33.2`.
+    Release {
+        version: String,
+        base_url: Option<Address>,
+    },
+    Git(Repository),
+    Helm(Chart),
+    Cluster(Cluster),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Repository {
+    pub url: Address,
+    /// A branch, a tag or a commit. Without one it is the default branch.
+    pub reference: Option<String>,
+    /// Empty for the whole repository.
+    pub path: String,
+    /// Where a relative `url` starts.
+    pub base: PathBuf,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Chart {
+    /// A path, `repository/chart`, a URL, or with `repository` a bare name.
+    pub reference: Address,
+    /// A version or a range.
+    pub version: Option<String>,
+    pub repository: Option<Address>,
+    /// As JSON. They win over those of the files.
+    pub values: Option<String>,
+    pub values_files: Vec<PathBuf>,
+    pub kube_version: Option<String>,
+    pub plain_http: bool,
+    /// Where a relative `reference` starts.
+    pub base: PathBuf,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Cluster {
+    /// Without one it is the kubeconfig's current context.
+    pub context: Option<String>,
+    /// Whether the server's built-in API is read too.
+    pub builtin: bool,
 }
 
 impl Source {
     /// Reads a SOURCE argument. A relative path is taken from `base`.
     pub fn parse(text: &str, base: &Path) -> Result<Self, Diagnostic> {
-        Ok(match text {
-            "kubernetes:builtin" => Self::Builtin,
-            path => Self::Path(base.join(path)),
-        })
+        let place = match (text, text.split_once(':')) {
+            ("-", _) => return Ok(Self::Stdin),
+            ("kubernetes:builtin", _) => return Ok(Self::Builtin),
+            _ if text.starts_with("git+") => parse_repository(&text["git+".len()..], base).map(Place::Git),
+            (_, Some(("kubernetes", version))) => parse_release(version),
+            (_, Some(("helm", chart))) => parse_chart(chart, base).map(Place::Helm),
+            (_, Some(("cluster", context))) => {
+                let context = Some(context.to_owned()).filter(|context| !context.is_empty());
+                Ok(Place::Cluster(Cluster { context, builtin: false }))
+            }
+            (_, Some((_, rest))) if rest.starts_with("//") => {
+                Address::of_web(text).map(|url| Place::Url { url, token_variable: None })
+            }
+            _ => return Ok(Self::Path(base.join(text))),
+        };
+        let invalid =
+            |help| Diagnostic::error(format!("`{}` is not a valid source", without_credentials(text))).help(help);
+        place.map(|place| Self::Remote(Box::new(Remote { name: None, place }))).map_err(invalid)
     }
+
+    pub fn remote(&self) -> Option<&Remote> {
+        if let Self::Remote(remote) = self { Some(remote) } else { None }
+    }
+}
+
+/// How to write it instead.
+type Help = &'static str;
+
+fn parse_release(version: &str) -> Result<Place, Help> {
+    let version = version.strip_prefix('v').unwrap_or(version);
+    if version.parse::<semver::Version>().or_else(|_| format!("{version}.0").parse()).is_err() {
+        return Err("name a release, as in `kubernetes:1.33` or `kubernetes:1.33.2`, or use `kubernetes:builtin`");
+    }
+    Ok(Place::Release { version: version.into(), base_url: None })
+}
+
+fn parse_repository(text: &str, base: &Path) -> Result<Repository, Help> {
+    let (text, path) = text.split_once('#').unwrap_or((text, ""));
+    // An `@` before the host belongs to the user's name, and a branch may have one of its own.
+    let (scheme, host_end) = match text.split_once("://") {
+        Some((scheme, rest)) => (scheme, scheme.len() + "://".len() + rest.find('/').unwrap_or(rest.len())),
+        // As for git, `HOST:PATH` is ssh unless a `/` comes before the colon.
+        None => ("ssh", text.find(':').filter(|&colon| !text[..colon].contains('/')).unwrap_or(0)),
+    };
+    let (url, reference) = match text[host_end..].split_once('@') {
+        Some((start, reference)) => (&text[..host_end + start.len()], Some(reference)),
+        None => (text, None),
+    };
+    // `NAME::ADDRESS` has git run a program of that name.
+    let names_program = url[host_end..].starts_with("::");
+    if !is_operand(url) || names_program || !["https", "http", "ssh", "git", "file"].contains(&scheme) {
+        return Err("write it like `git+https://example.com/team/operator@v1.2.0#config/crd`");
+    }
+    if scheme.starts_with("http") {
+        Address::of_web(url)?;
+    }
+    let is_reference =
+        |name: &str| is_operand(name) && !name.starts_with('+') && !name.contains([' ', ':', '*', '^', '~']);
+    if !reference.is_none_or(is_reference) {
+        return Err("after the `@`, name a branch, a tag or a commit");
+    }
+    let parts: Vec<&str> = path.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
+    if parts.contains(&"..") || path.contains(char::is_control) {
+        return Err("after the `#`, give a path from the top of the repository");
+    }
+    Ok(Repository {
+        url: Address::new(url),
+        reference: reference.map(str::to_owned),
+        path: parts.join("/"),
+        base: base.into(),
+    })
+}
+
+fn parse_chart(text: &str, base: &Path) -> Result<Chart, Help> {
+    // What follows the `@` in `user@host/chart` or `chart@sha256:...` is no version.
+    let versioned = text.rsplit_once('@').filter(|(_, version)| !version.contains(['/', ':']));
+    let (reference, version) = versioned.map_or((text, None), |(reference, version)| (reference, Some(version)));
+    if !is_operand(reference) || !version.is_none_or(is_operand) {
+        return Err(
+            "write it like `helm:./chart`, `helm:repository/chart@1.2.0` or `helm:oci://example.com/chart@1.2.0`",
+        );
+    }
+    Ok(Chart {
+        reference: Address::new(reference),
+        version: version.map(str::to_owned),
+        base: base.into(),
+        ..Chart::default()
+    })
+}
+
+/// Whether no program could take it for an option.
+fn is_operand(text: &str) -> bool {
+    !text.is_empty() && !text.starts_with('-') && !text.contains(char::is_control)
 }
 
 impl fmt::Display for Source {
@@ -27,6 +182,26 @@ impl fmt::Display for Source {
         match self {
             Self::Path(path) => path.display().fmt(formatter),
             Self::Builtin => formatter.write_str("kubernetes:builtin"),
+            Self::Stdin => formatter.write_str("<stdin>"),
+            Self::Remote(remote) => remote.place.fmt(formatter),
+        }
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let at = |version: &Option<String>| version.as_ref().map(|version| format!("@{version}")).unwrap_or_default();
+        match self {
+            Self::Url { url, .. } => url.fmt(formatter),
+            Self::Release { version, .. } => write!(formatter, "kubernetes:{version}"),
+            Self::Git(Repository { url, reference, path, .. }) => {
+                write!(formatter, "git+{url}{}{}{path}", at(reference), if path.is_empty() { "" } else { "#" })
+            }
+            Self::Helm(Chart { reference, version, repository, .. }) => {
+                let repository = repository.as_ref().map(|url| format!("{}/", url.to_string().trim_end_matches('/')));
+                write!(formatter, "helm:{}{reference}{}", repository.unwrap_or_default(), at(version))
+            }
+            Self::Cluster(Cluster { context, .. }) => write!(formatter, "cluster:{}", context.as_deref().unwrap_or("")),
         }
     }
 }

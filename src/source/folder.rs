@@ -1,5 +1,6 @@
 //! Finds the input files at a path.
 
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
@@ -13,13 +14,18 @@ use crate::output::MANIFEST;
 use crate::stamp::Stamp;
 
 /// A folder with one of these is an SDK, a cache or a Python environment.
-const NOT_INPUT_MARKERS: [&str; 3] = [MANIFEST, TAG_FILE, "pyvenv.cfg"];
+pub const NOT_INPUT_MARKERS: [&str; 3] = [MANIFEST, TAG_FILE, "pyvenv.cfg"];
 
 /// Whether a file of this name in a folder is read. Editors' backups end otherwise, or start with `.` or `#`.
 pub fn is_input_name(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     let unpacked = name.strip_suffix(".gz").unwrap_or(&name);
     !name.starts_with(['.', '#']) && [".yaml", ".yml", ".json"].iter().any(|extension| unpacked.ends_with(extension))
+}
+
+/// Whether a file or folder of this name is passed over, whatever it holds.
+pub fn is_hidden(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".") || name == "node_modules"
 }
 
 pub fn scan(path: &Path, source: usize, own_folders: &[PathBuf], scan: &mut Scan) {
@@ -57,10 +63,10 @@ fn walk(folder: &Path, trail: &[PathBuf], own_folders: &[PathBuf]) -> Found {
     if trail.len() > 1 && entries.iter().any(|(name, _)| NOT_INPUT_MARKERS.iter().any(|marker| name == *marker)) {
         return Vec::new();
     }
-    entries.retain(|(name, _)| !name.as_encoded_bytes().starts_with(b".") && name != "node_modules");
+    entries.retain(|(name, _)| !is_hidden(name));
     entries.sort_unstable_by(|left, right| left.0.cmp(&right.0));
 
-    let visit = |(name, entry): &(std::ffi::OsString, fs::DirEntry)| -> Found {
+    let visit = |(name, entry): &(OsString, fs::DirEntry)| -> Found {
         let (path, is_input) = (entry.path(), is_input_name(&name.to_string_lossy()));
         let is_link = match entry.file_type() {
             Ok(kind) if kind.is_file() && !is_input => return Vec::new(),

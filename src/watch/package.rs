@@ -43,7 +43,7 @@ impl Package {
             _follower: builder.sources().follow(Arc::new(move || _ = sender.send(Message::Woken))),
             builder,
             cache_root: cache_root.clone(),
-            lock_file: project.config.file.as_ref().map(|file| file.with_file_name("k8sgen.lock")),
+            lock_file: project.config.file.as_ref().map(|file| file.with_file_name(crate::source::LOCK_FILE)),
             scope: Scope::default(),
             echoes: Echoes::default(),
             is_scope_proven: false,

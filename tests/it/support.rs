@@ -5,6 +5,7 @@ pub mod cluster;
 pub mod corpus;
 pub mod crd;
 pub mod daemon;
+pub mod server;
 pub mod system;
 pub mod tools;
 pub mod watch;
@@ -29,6 +30,8 @@ pub struct Space {
     root: TempDir,
     /// What follows the command in [`Self::build`].
     pub args: Vec<String>,
+    /// Set for every command.
+    pub variables: BTreeMap<&'static str, String>,
 }
 
 /// The content of each file below a folder, by its path from there.
@@ -36,7 +39,7 @@ pub type Tree = BTreeMap<String, Vec<u8>>;
 
 impl Space {
     pub fn empty() -> Self {
-        let space = Self { root: TempDir::new().unwrap(), args: vec!["crds".into()] };
+        let space = Self { root: TempDir::new().unwrap(), args: vec!["crds".into()], variables: BTreeMap::new() };
         fs::create_dir_all(space.path("crds")).unwrap();
         space
     }
@@ -107,6 +110,11 @@ impl Space {
         {
             command.env_remove(variable);
         }
+        for variable in ["ALL_PROXY", "HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY"] {
+            command.env_remove(variable).env_remove(variable.to_lowercase());
+        }
+        // So that no test downloads a release unless it serves one, and no slip in a source has git run ssh.
+        command.env("K8SGEN_KUBERNETES_URL", "nowhere").env("GIT_ALLOW_PROTOCOL", "file:http").envs(&self.variables);
         command
     }
 

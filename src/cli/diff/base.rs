@@ -6,12 +6,13 @@ use super::git::Revision;
 use super::{Read, Side, both};
 use crate::cli::Printer;
 use crate::cli::args::{PackageArgs, ProjectArgs};
+use crate::config::source::{Address, Chart, Place};
 use crate::config::{Config, PackageConfig, Source};
 use crate::diagnostic::Diagnostic;
 use crate::diff::Diff;
 use crate::model::Package;
 use crate::project::{self, Project};
-use crate::source::Policy;
+use crate::source::{LOCK_FILE, Policy, helm, vendor};
 
 /// A diff for each package, with its name.
 pub fn compare(name: &str, args: &ProjectArgs, printer: &Printer) -> Read<Vec<(Option<String>, Diff)>> {
@@ -74,7 +75,8 @@ fn config_at(revision: &mut Revision, today: &Config, args: &PackageArgs) -> Rea
         if args.name.is_some() {
             config.packages.retain(|old| is_same_package(old, &today.packages[0], today));
         }
-        revision.copy(&file.with_file_name("k8sgen.lock"))?;
+        revision.copy(&file.with_file_name(LOCK_FILE))?;
+        revision.copy(&file.with_file_name(vendor::FOLDER))?;
         config.file = revision.place_of(file);
     }
     for package in &mut config.packages {
@@ -82,12 +84,30 @@ fn config_at(revision: &mut Revision, today: &Config, args: &PackageArgs) -> Rea
         for source in package.sources.drain(..) {
             sources.extend(match source {
                 Source::Path(path) => local(revision, &path, is_its_own)?.map(Source::Path),
+                Source::Remote(mut remote) => {
+                    let is_there = match &mut remote.place {
+                        Place::Helm(chart) => move_chart(revision, chart, is_its_own)?,
+                        _ => true,
+                    };
+                    is_there.then_some(Source::Remote(remote))
+                }
                 other => Some(other),
             });
         }
         package.sources = sources;
     }
     Ok(config)
+}
+
+/// Points a chart at the revision's values and, if it is local, at the revision's copy. Returns whether there is one.
+fn move_chart(revision: &mut Revision, chart: &mut Chart, is_its_own: bool) -> Read<bool> {
+    for file in &mut chart.values_files {
+        *file = revision.copy(file)?.unwrap_or_else(|| file.clone());
+    }
+    let Some(path) = helm::local_path(chart) else { return Ok(true) };
+    let Some(copy) = local(revision, &path, is_its_own)? else { return Ok(false) };
+    chart.reference = Address::new(&crate::cache::canonical(&copy).to_string_lossy());
+    Ok(true)
 }
 
 /// Where a local source of the revision is to be read. One that only today's project names may be missing.

@@ -1,0 +1,40 @@
+//! Runs the user's own git and helm.
+
+use std::io::ErrorKind;
+use std::process::Command;
+
+use tempfile::TempDir;
+
+use crate::config::source::without_credentials;
+use crate::diagnostic::Diagnostic;
+
+/// Lines of a program's complaint that are passed on.
+const MOST_LINES: usize = 8;
+
+/// Its standard output. If it fails, the error has its own words and `help`.
+pub fn run(command: &mut Command, help: &str) -> Result<Vec<u8>, Diagnostic> {
+    let name = command.get_program().display().to_string();
+    let output = command.output().map_err(|error| match error.kind() {
+        ErrorKind::NotFound => Diagnostic::error(format!("{name} is not installed"))
+            .help(format!("install {name} and put it on the PATH, or commit what `k8sgen vendor` writes where it is")),
+        _ => Diagnostic::error(format!("cannot run {name}: {error}")).help(format!("check the {name} on the PATH")),
+    })?;
+    if output.status.success() {
+        return Ok(output.stdout);
+    }
+    let complaint = without_credentials(&String::from_utf8_lossy(&output.stderr));
+    let lines: Vec<&str> = complaint.lines().map(str::trim).filter(|line| !line.is_empty()).take(MOST_LINES).collect();
+    let words = if lines.is_empty() { output.status.to_string() } else { lines.join("\n") };
+    Err(Diagnostic::error(format!("{name} failed: {words}")).help(help))
+}
+
+/// A folder that only this user can enter, and that goes when it is dropped.
+pub fn scratch() -> Result<TempDir, Diagnostic> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    builder
+        .prefix("k8sgen-")
+        .tempdir()
+        .map_err(|error| Diagnostic::io("create a folder in", &std::env::temp_dir(), &error))
+}

@@ -1,0 +1,89 @@
+//! Copies of the remote sources that can be committed: a folder of plain schemas for each.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::lockfile::Key;
+use super::snapshot::Snapshot;
+use super::{Content, Resolved, Scan, folder};
+use crate::config::source::Remote;
+use crate::diagnostic::Diagnostic;
+use crate::digest::Digest;
+use crate::output::{self, Changes, Expected, Lock, Manifest, Survey};
+use crate::progress::Progress;
+
+/// Beside `k8sgen.toml`. Go would claim a folder called `vendor`.
+pub const FOLDER: &str = "k8sgen-vendor";
+
+/// The source's name, or else a part of its text and a digest to tell it from others.
+fn label(remote: &Remote, key: &Key) -> String {
+    remote.name.clone().unwrap_or_else(|| {
+        let words: Vec<&str> =
+            key.source.split(|each: char| !each.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+        let digest = Digest::of_bytes(format!("{} {}", key.source, key.options.as_deref().unwrap_or("")).as_bytes());
+        format!("{:.60}-{:.8}", words[words.len().saturating_sub(5)..].join("-"), digest.to_string())
+    })
+}
+
+/// What `root` has for a source. Only its digest says whether that is current.
+pub fn read(root: &Path, remote: &Remote, key: &Key) -> Option<Snapshot> {
+    let (own, mut scan, mut snapshot) = (root.join(label(remote, key)), Scan::default(), Snapshot::default());
+    folder::scan(&own, 0, &[], &mut scan);
+    for input in &scan.inputs {
+        let Content::File { path, .. } = &input.content else { continue };
+        let parts: Vec<_> = path.strip_prefix(&own).ok()?.iter().map(|part| part.to_string_lossy()).collect();
+        snapshot.add(&parts.join("/"), &super::read(path).ok()?).ok()?;
+    }
+    scan.diagnostics.is_empty().then_some(snapshot)
+}
+
+/// Makes `root` hold these sources and nothing else of ours. It is written as an SDK is, with a manifest.
+pub fn write(
+    root: &Path,
+    sources: &[(&Remote, Resolved)],
+    force: bool,
+    progress: &Progress,
+) -> Result<Changes, Vec<Diagnostic>> {
+    let texts = texts(sources)?;
+    let lock = Lock::create(root)?;
+    let survey = Survey::take(root, Some(&lock))?;
+    let (mut expected, mut missing) = (Vec::new(), Vec::new());
+    for (path, text) in texts {
+        let mut file = Expected { path, digest: Digest::of_bytes(text.as_bytes()), once: false, stamp: None };
+        if !survey.confirm(&mut file) {
+            missing.push((file.clone(), text));
+        }
+        expected.push(file);
+    }
+    let changes = survey.changes(&expected.iter().collect::<Vec<_>>(), missing);
+    let files = changes.files.iter().filter_map(|change| change.objection(root));
+    let objections: Vec<_> = survey.manifest.fault.iter().cloned().chain(files).collect();
+    if !force && !objections.is_empty() {
+        return Err(objections);
+    }
+    let manifest = Manifest::print(&BTreeMap::new(), expected.iter().map(|file| (&*file.path, file.digest)).collect());
+    if !changes.files.is_empty() || !survey.manifest.is_exactly(&manifest) {
+        output::apply(root, &lock, &changes, &manifest, progress)?;
+    }
+    Ok(changes)
+}
+
+fn texts(sources: &[(&Remote, Resolved)]) -> Result<BTreeMap<String, String>, Diagnostic> {
+    let (mut texts, mut labels) = (BTreeMap::new(), BTreeMap::new());
+    for (remote, Resolved { pin, files }) in sources {
+        let label = label(remote, &pin.key);
+        if labels.insert(label.to_lowercase(), &pin.key).is_some_and(|other| *other != pin.key) {
+            let error = Diagnostic::error(format!("two different sources are named `{label}`"));
+            return Err(error.help("give each its own `name`"));
+        }
+        for (name, content) in files {
+            let bytes = match content {
+                Content::File { path, .. } => super::read(path)?,
+                Content::Memory(blob) => blob.bytes.to_vec(),
+                Content::Builtin => continue,
+            };
+            texts.insert(format!("{label}/{name}"), String::from_utf8_lossy(&bytes).into_owned());
+        }
+    }
+    Ok(texts)
+}

@@ -1,0 +1,194 @@
+//! `k8sgen.lock`, `update`, `vendor`, `--locked` and `--offline`.
+
+use std::fs;
+
+use crate::support::crd::add_field;
+use crate::support::server::{Server, example};
+use crate::support::{Space, assert_same_tree, tree};
+
+const WIDGET_INPUTS: &str = "sdk/python/pulumi_crds/widgets/v1/_inputs.py";
+
+/// A project that has been built once, from the URLs `widgets` and `gadgets`.
+fn pinned() -> (Server, Space) {
+    let server = Server::start();
+    let source = |kind| {
+        let url = server.serve(&format!("/{kind}.yaml"), example(&format!("{kind}.yaml")));
+        format!("{{ source = '{url}', name = '{kind}s' }}")
+    };
+    let space = Space::configured(&["widget", "gadget"].map(source).join(", "));
+    space.build();
+    assert_eq!(server.take_requests().len(), 2);
+    (server, space)
+}
+
+fn add_upstream(server: &Server, file: &str, field: &str) {
+    server.serve(&format!("/{file}"), add_field(field)(&example(file)));
+}
+
+#[test]
+fn a_pinned_build_uses_no_network_and_leaves_the_lock_alone() {
+    let (server, space) = pinned();
+    let modified = || space.path("k8sgen.lock").metadata().unwrap().modified().unwrap();
+    let before = modified();
+    add_upstream(&server, "widget.yaml", "flavour");
+    assert_eq!(space.build().queries(), [0, 0, 0]);
+    space.remove("sdk");
+    space.try_build(&["--locked", "--offline"]).succeeds();
+    assert!(!space.read(WIDGET_INPUTS).contains("flavour"));
+    assert_eq!((server.take_requests().len(), modified()), (0, before));
+}
+
+#[test]
+fn a_teammate_gets_what_was_pinned_or_an_error() {
+    let (server, space) = pinned();
+    let before = space.tree("");
+    space.forget_downloads();
+    space.try_build(&["--offline"]).exits(2).says("neither cached nor vendored");
+    space.try_build(&["--locked", "--no-cache"]).succeeds();
+    add_upstream(&server, "widget.yaml", "flavour");
+    space.try_build(&[]).exits(2).says("/widget.yaml").says("k8sgen.lock pins blake3:").says("k8sgen update widgets");
+    assert_same_tree(&space.tree(""), &before);
+}
+
+#[test]
+fn a_damaged_download_is_fetched_again() {
+    let (server, space) = pinned();
+    let mut damaged = 0;
+    for (path, content) in tree(&space.home()).into_iter().filter(|(path, _)| path.contains("sources/files/")) {
+        fs::write(space.home().join(path), String::from_utf8(content).unwrap().replace("string", "number")).unwrap();
+        damaged += 1;
+    }
+    assert_eq!((damaged, space.build().written.len(), server.take_requests().len()), (2, 0, 2));
+    space.try_build(&["--offline"]).succeeds();
+}
+
+#[test]
+fn update_moves_one_pin_or_all_and_says_what_changes() {
+    let (server, space) = pinned();
+    let lock = space.read("k8sgen.lock");
+    space.run(&["update"]).succeeds().says("widgets: stays at");
+    add_upstream(&server, "widget.yaml", "flavour");
+    add_upstream(&server, "gadget.yaml", "odour");
+    space.run(&["update", "--dry-run"]).succeeds().says("would move").says("flavour").says("odour");
+    space.run(&["update", "gizmos"]).exits(2).says("choose from: widgets, gadgets");
+    space.run(&["update", ".yaml"]).exits(2).says("fits several sources");
+    assert_eq!(space.read("k8sgen.lock"), lock);
+
+    space.run(&["update", "widgets"]).succeeds().says("widgets: moved from").says("flavour").hides("odour");
+    assert_eq!(space.build().modules_written(), ["widgets/v1"]);
+    let events = space.run(&["update", "--json"]).succeeds().events();
+    let moved: Vec<_> = events.iter().filter(|event| event["event"] == "pinned").map(|event| &event["moved"]).collect();
+    assert_eq!(moved, [false, true]);
+    assert_eq!(space.build().modules_written(), ["gadgets/v1"]);
+    space.assert_equals_clean_build();
+}
+
+#[test]
+fn no_pin_moves_to_what_cannot_be_built() {
+    let (server, space) = pinned();
+    let lock = space.read("k8sgen.lock");
+    server.serve("/widget.yaml", "<html>Moved</html>");
+    space.run(&["update"]).exits(2).says("HTML page");
+    assert_eq!(space.read("k8sgen.lock"), lock);
+    space.remove("k8sgen.lock");
+    space.try_build(&[]).exits(2);
+    assert!(!space.exists("k8sgen.lock"));
+}
+
+#[test]
+fn the_lock_follows_the_configuration_unless_it_is_locked() {
+    let (server, space) = pinned();
+    let both = (space.read("k8sgen.toml"), space.read("k8sgen.lock"));
+    space.configure(&format!("'{}'", server.url("/widget.yaml")));
+    space.try_build(&["--locked"]).exits(2).says("/gadget.yaml, which is no source any more");
+    space.build();
+    assert!(!space.read("k8sgen.lock").contains("gadget"));
+
+    space.write("k8sgen.toml", &both.0);
+    space.try_build(&["--locked"]).exits(2).says("/gadget.yaml").says("has no pin for it");
+    space.run(&["check"]).exits(1);
+    assert!(!space.read("k8sgen.lock").contains("gadget"));
+    space.build();
+    assert_eq!(space.read("k8sgen.lock"), both.1);
+}
+
+#[test]
+fn packages_share_one_lock_from_any_folder() {
+    let (server, space) = pinned();
+    let package =
+        |name, file| format!("[[package]]\nname = '{name}'\nout = '{name}'\nsources = ['{}']\n", server.url(file));
+    let lock = space.read("k8sgen.lock");
+    let packages = [package("one", "/widget.yaml"), package("two", "/gadget.yaml"), package("three", "/widget.yaml")];
+    space.write("k8sgen.toml", packages.concat());
+    space.try_build(&["--name", "two"]).succeeds();
+    assert_eq!(space.read("k8sgen.lock"), lock);
+
+    space.remove("k8sgen.lock");
+    assert!(space.command(&["build"]).current_dir(space.path("crds")).output().unwrap().status.success());
+    assert_eq!((space.read("k8sgen.lock"), server.take_requests().len()), (lock, 2));
+    space.run(&["update", "two"]).succeeds().says("/gadget.yaml").hides("/widget.yaml");
+}
+
+#[test]
+fn a_lock_opens_from_windows_and_says_when_it_cannot_be_read() {
+    let (_server, space) = pinned();
+    let lock = space.read("k8sgen.lock");
+    let from_windows = format!("\u{feff}{}", lock.replace('\n', "\r\n"));
+    space.write("k8sgen.lock", &from_windows);
+    space.try_build(&["--offline"]).succeeds();
+    assert_eq!(space.read("k8sgen.lock"), from_windows);
+    for (text, cause) in [
+        ("format = 2\npin = 'another shape'".into(), "upgrade k8sgen"),
+        (lock.replacen("[[pin]]", "<<<<<<< ours\n[[pin]]", 1), "merge conflict"),
+        (lock.replacen("digest", "commit = '--help'\ndigest", 1), "not the full name of a commit"),
+        (lock[..lock.len() - 9].into(), "k8sgen.lock is damaged"),
+    ] {
+        space.write("k8sgen.lock", &text);
+        space.try_build(&[]).exits(2).says(cause);
+        space.run(&["update"]).exits(2).says(cause);
+        assert_eq!(space.read("k8sgen.lock"), text);
+    }
+}
+
+#[test]
+fn a_vendored_project_builds_with_no_cache_and_no_network() {
+    let (server, space) = pinned();
+    let sdk = space.tree("sdk");
+    assert_eq!(space.run(&["vendor", "--json"]).succeeds().event()["written"], 2);
+    space.edit("k8sgen-vendor/widgets/widget.yaml", |text| text.replace('\n', "\r\n"));
+    space.forget_downloads();
+    space.remove("sdk");
+    space.try_build(&["--locked", "--no-cache"]).succeeds();
+    assert_same_tree(&space.tree("sdk"), &sdk);
+    space.run(&["build", "k8sgen-vendor", "--no-cache"]).succeeds().says("up to date");
+    assert_eq!(server.take_requests().len(), 0);
+
+    add_upstream(&server, "widget.yaml", "flavour");
+    space.run(&["update"]).succeeds().says("flavour").says("1 written");
+    space.try_build(&["--offline", "--no-cache"]).succeeds();
+    assert!(space.read(WIDGET_INPUTS).contains("flavour"));
+}
+
+#[test]
+fn an_edited_vendored_file_is_neither_used_nor_lost() {
+    let (server, space) = pinned();
+    space.run(&["vendor"]).succeeds();
+    space.edit("k8sgen-vendor/widgets/widget.yaml", add_field("mine"));
+    space.try_build(&["--offline", "--no-cache"]).exits(2).says("/widget.yaml").says("neither cached nor vendored");
+    space.run(&["vendor"]).exits(2).says("edited by hand");
+
+    space.write("k8sgen-vendor/README.md", "Ours.");
+    space.configure(&format!("{{ source = '{}', name = 'widgets' }}", server.url("/widget.yaml")));
+    space.run(&["vendor", "--force"]).succeeds().says("1 written, 1 removed");
+    assert!(space.exists("k8sgen-vendor/README.md") && !space.exists("k8sgen-vendor/gadgets"));
+}
+
+#[test]
+fn a_watcher_builds_what_update_pins() {
+    let (server, space) = pinned();
+    let watch = space.watch(&[]);
+    watch.built();
+    add_upstream(&server, "widget.yaml", "flavour");
+    space.run(&["update"]).succeeds();
+    watch.until(|_| space.read(WIDGET_INPUTS).contains("flavour"));
+}
