@@ -73,6 +73,10 @@ pub fn lower(schema: &Schema, role: &Arc<Role>) -> Lowered {
     let mut shapes: Vec<_> = shapes.into_iter().map(|(shape, _)| shape).collect();
     for shape in shapes.iter_mut().chain([&mut root]) {
         python::name_fields(&mut shape.fields, python::Owner::Type);
+        // Programs that were written for crd2pulumi pass `self=`.
+        if let Some(field) = shape.fields.iter_mut().find(|field| role.lenient && &*field.wire == "self") {
+            field.python = field.wire.clone();
+        }
     }
     Lowered {
         role: role.clone(),

@@ -66,7 +66,7 @@ pub struct ModuleSummary {
     pub api_versions: Vec<String>,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Module {
     pub id: ModuleId,
     /// Sorted by name, as are `types` and `enums`.
@@ -151,7 +151,7 @@ pub struct Resource {
     pub has_loose_objects: bool,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ObjectType {
     pub name: Text,
     /// The other names of this shape, sorted.
@@ -168,7 +168,7 @@ pub struct ObjectType {
 }
 
 /// A named set of strings. Enums of schemas are [`Type::Literals`]; this is for the one that the official SDKs name.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct EnumType {
     pub name: Text,
     pub values: Vec<Text>,

@@ -11,16 +11,43 @@ mod types;
 
 use self::scope::Scope;
 use super::{File, Part};
-use crate::model::{Module, Package};
+use crate::model::{Field, Module, ObjectType, Package};
 use crate::names::go as names;
 
 pub fn files(package: &Package, part: &Part) -> Vec<File> {
     match part {
         // The names of a Go package depend on each other, so its files are printed together.
+        Part::Index(module) if package.settings.mimics_crd2pulumi() => {
+            module_files(package, &with_a_type_for_each_resource(module))
+        }
         Part::Index(module) => module_files(package, module),
         Part::Root(_) => project::files(package),
         Part::Resource(_) | Part::Inputs(_) | Part::Outputs(_) | Part::Whole(_) => Vec::new(),
     }
+}
+
+/// crd2pulumi's Go has `WidgetListType` and `WidgetPatchType`, though no field holds them.
+fn with_a_type_for_each_resource(module: &Module) -> Module {
+    let mut module = module.clone();
+    for resource in module.resources.iter().filter(|resource| !resource.identity.is_type) {
+        let is_required =
+            |field: &Field| resource.inputs.iter().any(|input| input.required && input.wire == field.wire);
+        module.types.push(ObjectType {
+            name: resource.identity.name.clone(),
+            aliases: Vec::new(),
+            group: resource.identity.gvk.group.clone(),
+            description: resource.description.clone(),
+            fields: resource
+                .outputs
+                .iter()
+                .map(|field| Field { required: is_required(field), ..field.clone() })
+                .collect(),
+            open: false,
+            is_resource: true,
+        });
+    }
+    module.types.sort_unstable_by(|left, right| left.name.cmp(&right.name));
+    module
 }
 
 fn module_files(package: &Package, module: &Module) -> Vec<File> {

@@ -87,7 +87,8 @@ impl<'a> Family<'a> {
         put!(*out, "\ntype {input} interface {{\n\tpulumi.Input\n");
         put!(*out, "\tTo{output}() {output}\n\tTo{output}WithContext(context.Context) {output}");
         for alias in self.converts_to {
-            put!(*out, "\tTo{}() {output}", self.alias(alias, form, "Output"));
+            let alias = self.alias(alias, form, "Output");
+            put!(*out, "\tTo{alias}() {output}\n\tTo{alias}WithContext(context.Context) {output}");
         }
         put!(*out, "}}");
     }
@@ -116,13 +117,11 @@ impl<'a> Family<'a> {
             Conversion::Resolve => put!(*out, "\treturn pulumi.ToOutputWithContext({context}, v).({output})\n}}"),
             Conversion::Point => put!(*out, "\treturn pointer({context}, v).({output})\n}}"),
         };
-        put!(*out, "\nfunc (v {receiver}) To{output}() {output} {{");
-        value(out, "context.Background()");
-        put!(*out, "\nfunc (v {receiver}) To{output}WithContext(ctx context.Context) {output} {{");
-        value(out, "ctx");
-        for alias in self.converts_to {
-            put!(*out, "\nfunc (v {receiver}) To{}() {output} {{", self.alias(alias, form, "Output"));
+        for name in [output].into_iter().chain(self.converts_to.iter().map(|alias| self.alias(alias, form, "Output"))) {
+            put!(*out, "\nfunc (v {receiver}) To{name}() {output} {{");
             value(out, "context.Background()");
+            put!(*out, "\nfunc (v {receiver}) To{name}WithContext(ctx context.Context) {output} {{");
+            value(out, "ctx");
         }
     }
 

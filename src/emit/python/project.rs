@@ -29,6 +29,10 @@ pub fn files(package: &Package, modules: &[ModuleSummary]) -> Vec<File> {
         files.push(fixed("_utilities.py", include_str!("files/_utilities.py")));
         files.push(File::new("pulumi-plugin.json", "{\n  \"resource\": false,\n  \"name\": \"kubernetes\"\n}\n"));
     }
+    if !package.builtin && package.settings.mimics_crd2pulumi() {
+        root.files.push(("provider".into(), vec!["Provider".into(), "ProviderArgs".into()]));
+        files.push(fixed("provider.py", include_str!("files/lent_provider.py")));
+    }
     if names::package(package) == "pulumi_kubernetes" {
         let lacking = LACKING.iter().filter(|name| !groups.contains_key(**name));
         files.extend(lacking.map(|name| fixed(&format!("{name}.py"), include_str!("files/lacking.py"))));

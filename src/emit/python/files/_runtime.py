@@ -81,13 +81,14 @@ def field(wire_name: str) -> Callable[[Callable[[Any], T]], Field[T]]:
 
 def assign(arguments: dict[str, Any], unknown: str | None = None, /, **constants: str) -> None:
     """Stores the arguments of a constructor, given as its `locals()`, that are not None."""
-    target = arguments["self"]
+    receiver = "__self__" if "__self__" in arguments else "self"
+    target = arguments[receiver]
     store = target if isinstance(target, dict) else vars(target)
     for name, value in arguments.items():
         if name == unknown:
             for key, item in value.items():
                 store[key] = item
-        elif name != "self" and value is not None:
+        elif name != receiver and value is not None:
             store[name] = constants.get(name, value)
 
 

@@ -1,0 +1,200 @@
+//! Every public name in crd2pulumi's SDKs for the corpus is in ours, with the same type, short of its known faults.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+use std::process::Command;
+
+use rustc_hash::FxHashMap;
+
+use super::peer;
+use super::surface::{Declaration, Language, Scope, go, python, typescript, words};
+use crate::support::corpus::corpus;
+use crate::support::{Run, Space, Tree, repository};
+
+/// Where `Space::python` looks, whatever the language.
+const OURS: &str = "sdk/python";
+
+const LEGACY: &str = "CRDs of `apiextensions.k8s.io/v1beta1`";
+
+#[test]
+#[ignore = "needs scripts/test"]
+fn python_has_every_name_of_crd2pulumi() {
+    compare_on_the_corpus(&python::LANGUAGE);
+}
+
+#[test]
+#[ignore = "needs scripts/test"]
+fn typescript_has_every_name_of_crd2pulumi() {
+    compare_on_the_corpus(&typescript::LANGUAGE);
+}
+
+#[test]
+#[ignore = "needs scripts/test"]
+fn go_has_every_name_of_crd2pulumi() {
+    compare_on_the_corpus(&go::LANGUAGE);
+}
+
+/// A name of theirs that we lack, or that has another type.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Difference {
+    scope: String,
+    owner: String,
+    member: String,
+    theirs: String,
+    ours: Option<String>,
+}
+
+/// The fault of crd2pulumi that explains a difference, in the words of the migration guide.
+fn fault(set: &str, difference: &Difference) -> Option<&'static str> {
+    const OF_THE_SERVER: [&str; 7] =
+        ["DeleteOptions", "FieldsV1", "Patch", "Preconditions", "ShardInfo", "Status", "Time"];
+    let Difference { scope, owner, member, theirs, ours } = difference;
+    let is_of_the_server = OF_THE_SERVER.iter().any(|name| owner.starts_with(name));
+    let is_defined_twice = matches!(&**member, "jwks_uri" | "mirror_percent" | "proxy_url");
+    if ours.is_none() && member.eq_ignore_ascii_case("pulumi_") {
+        Some("A field named `pulumi`")
+    } else if [owner, theirs].iter().any(|text| text.contains("EnvoyFilterSpecConfigPatchesPatch")) {
+        Some("A field named `patch`")
+    } else if ours.is_none()
+        && (scope.contains("autoscaling/v1") && owner.is_empty() || scope.contains("meta/v1") && is_of_the_server)
+    {
+        Some("Types of the API server itself")
+    } else if theirs.starts_with("name on the wire") && is_defined_twice {
+        Some("Two fields with one name in Python")
+    } else if set.starts_with("legacy-") {
+        Some(LEGACY)
+    } else {
+        None
+    }
+}
+
+fn compare_on_the_corpus(language: &Language) {
+    let Some(crd2pulumi) = peer("K8SGEN_CRD2PULUMI") else { return };
+    let corpus = corpus!();
+    let (mut compared, mut faults, mut unexplained) = (0, BTreeMap::new(), Vec::new());
+    for set in corpus.names("crds") {
+        let space = Space::empty();
+        let files = corpus.names(&format!("crds/{set}"));
+        let files = files.iter().filter(|name| name.ends_with(".yaml"));
+        let files: Vec<_> = files.map(|name| corpus.path(&format!("crds/{set}/{name}"))).collect();
+        let generate = |mut command: Command, out: &str| -> Run {
+            command.arg(format!("--{}Path={out}", language.name)).args(&files).output().unwrap().into()
+        };
+        generate(space.command(&["crd2pulumi", "--no-cache"]), OURS).succeeds();
+        let theirs = generate(space.program(&crd2pulumi), "theirs");
+        if theirs.code != Some(0) {
+            theirs.says("no OpenAPI specs to merge");
+            *faults.entry(LEGACY).or_insert(0) += 1;
+            continue;
+        }
+        let (count, differences) = compare(language, &space.path("theirs"), &with_lent_types(&space));
+        assert!(count > 100, "only {count} names were read from the SDK for {set}");
+        compared += count;
+        for difference in differences {
+            match fault(&set, &difference) {
+                Some(fault) => *faults.entry(fault).or_insert(0) += 1,
+                None => unexplained.push(format!("{set}: {difference:?}")),
+            }
+        }
+    }
+    writeln!(std::io::stderr(), "{}: compared {compared} names; excused {faults:#?}", language.name).unwrap();
+    assert!(unexplained.is_empty(), "{} differences:\n{}", unexplained.len(), unexplained.join("\n"));
+    let guide = fs::read_to_string(repository().join("docs/migration.md")).unwrap();
+    faults.keys().for_each(|fault| assert!(guide.contains(fault), "the migration guide lacks: {fault}"));
+}
+
+/// Spells out the names that our `meta.v1` in Python imports with a star from the official SDK.
+fn with_lent_types(space: &Space) -> Tree {
+    let mut ours = space.tree(OURS);
+    for module in ["_inputs", "outputs"] {
+        if let Some(text) = ours.get_mut(&format!("pulumi_crds/meta/v1/{module}.py")) {
+            let program = format!("from pulumi_crds.meta.v1 import {module} as m\nfor n in dir(m): print(n, '= lent')");
+            text.extend(space.python(&program).succeeds().stdout.bytes());
+        }
+    }
+    ours
+}
+
+/// Also returns how many names of theirs there were.
+fn compare(language: &Language, theirs: &Path, ours: &Tree) -> (usize, BTreeSet<Difference>) {
+    let mut scopes: FxHashMap<String, Scope> = FxHashMap::default();
+    for (path, text) in ours {
+        let mut current = String::new();
+        (language.read)(path, str::from_utf8(text).unwrap(), &mut |declaration| match declaration {
+            Declaration::Scope(name) => {
+                scopes.entry(name.clone()).or_default();
+                current = name;
+            }
+            other => scopes.get_mut(&current).unwrap().add(other),
+        });
+    }
+    let (mut count, mut differences) = (0, BTreeSet::new());
+    for (path, text) in crate::support::tree(theirs) {
+        let mut counterpart = Counterpart::default();
+        (language.read)(&path, str::from_utf8(&text).unwrap(), &mut |declaration| {
+            count += 1;
+            if let Declaration::Scope(name) = &declaration {
+                counterpart = Counterpart::of(name, &scopes);
+            }
+            differences.extend(counterpart.difference(language, declaration));
+        });
+    }
+    (count, differences)
+}
+
+/// Our side of a scope of theirs.
+#[derive(Default)]
+struct Counterpart<'a> {
+    name: String,
+    scope: Option<&'a Scope<'a>>,
+    /// The scopes that define the types that it may mention.
+    homes: Vec<&'a Scope<'a>>,
+}
+
+impl<'a> Counterpart<'a> {
+    fn of(name: &str, scopes: &'a FxHashMap<String, Scope<'a>>) -> Self {
+        let folder = name.rsplit_once('/').map_or("", |(folder, _)| folder);
+        let homes = [name.into(), format!("{folder}/_inputs"), format!("{folder}/outputs"), format!("{name}/_output")];
+        Self {
+            name: name.into(),
+            scope: scopes.get(name),
+            homes: homes.iter().filter_map(|home| scopes.get(home)).collect(),
+        }
+    }
+
+    /// What is missing is reported once, and not again for all that is inside it.
+    fn difference(&self, language: &Language, declaration: Declaration) -> Option<Difference> {
+        let found = |owner: &str, member: &str, theirs: &str, ours: Option<&str>| {
+            let (scope, owner, member, theirs) = (self.name.clone(), owner.into(), member.into(), theirs.into());
+            Difference { scope, owner, member, theirs, ours: ours.map(String::from) }
+        };
+        match (declaration, self.scope) {
+            (Declaration::Scope(_), None) => Some(found("", "", "", None)),
+            (Declaration::Scope(_), _) | (_, None) => None,
+            (Declaration::Name(name) | Declaration::Alias(name, _), Some(ours)) => {
+                (!ours.has(name)).then(|| found(name, "", "", None))
+            }
+            (Declaration::Member { owner, name, role, ty }, Some(ours)) => {
+                let our_type = ours.members(owner)?.get(&(name, role)).copied();
+                let is_same = our_type.is_some_and(|our_type| self.is_same_type(language, ty, our_type));
+                (!is_same).then(|| found(owner, name, &format!("{role} {ty}"), our_type))
+            }
+        }
+    }
+
+    fn is_same_type(&self, language: &Language, theirs: &str, ours: &str) -> bool {
+        let resolved = |ty: &str| {
+            let words = words(ty).into_iter().filter_map(language.word);
+            words
+                .map(|word| self.homes.iter().fold(word, |word, home| home.resolve(word)))
+                .collect::<Vec<_>>()
+                .join(" ")
+        };
+        theirs == ours || self.homes[0].resolve(theirs) == ours || resolved(theirs) == resolved(ours) || {
+            // Its Python says `Any` of an output that is a number or a string.
+            resolved(theirs) == resolved(&ours.replace("int | str", "Any"))
+        }
+    }
+}
