@@ -29,16 +29,15 @@ impl Project {
 
     /// The same, for commands that write nothing into the project.
     pub fn readers(&self, progress: &Arc<Progress>) -> Vec<Builder> {
-        let root = self.download_root();
-        let reader = |package| Builder::reader(&self.config, package, root.as_deref(), self.policy, progress.clone());
+        let (root, policy) = (self.cache_root.as_deref(), self.reading_policy());
+        let reader = |package| Builder::reader(&self.config, package, root, policy, progress.clone());
         self.config.packages.iter().map(reader).collect()
     }
 
-    /// Where those keep remote sources. A cache inside the project is used only offline, when nothing is added to it.
-    pub fn download_root(&self) -> Option<PathBuf> {
-        let folder = cache::canonical(self.folder());
-        let mut roots = [self.cache_root.clone()?].into_iter().chain(cache::default_root());
-        roots.find(|root| self.policy.offline || !cache::canonical(root).starts_with(&folder))
+    /// The cache may be a part of the project.
+    pub fn reading_policy(&self) -> Policy {
+        let is_inside = |root: &PathBuf| cache::canonical(root).starts_with(cache::canonical(self.folder()));
+        Policy { read_only_cache: self.policy.read_only_cache || self.cache_root.iter().any(is_inside), ..self.policy }
     }
 
     /// That of the configuration, or else the working folder.

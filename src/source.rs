@@ -33,6 +33,8 @@ use crate::stamp::Stamp;
 pub struct Policy {
     pub locked: bool,
     pub offline: bool,
+    /// Whether what is cached may be used, but nothing added to it.
+    pub read_only_cache: bool,
 }
 
 pub struct Input {

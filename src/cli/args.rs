@@ -103,7 +103,7 @@ impl ProjectArgs {
             self.config_of_sources()?
         };
         self.package.apply(&mut config)?;
-        Ok(self.place.project(config, Policy { locked: self.locked, offline: self.offline }))
+        Ok(self.place.project(config, Policy { locked: self.locked, offline: self.offline, read_only_cache: false }))
     }
 
     fn config_of_sources(&self) -> Result<Config, Vec<Diagnostic>> {

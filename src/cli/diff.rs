@@ -67,8 +67,8 @@ pub fn run(args: &Args, printer: &Printer) -> Outcome {
 }
 
 /// The report of `k8sgen diff`, for other commands.
-pub fn print_changes(old: &[Arc<Module>], new: &[Arc<Module>], printer: &Printer) {
-    Layout::default().print(&Diff::between(old, new, &[crate::config::Language::Python]), None, printer);
+pub fn print_changes(package: &str, diff: &Diff, printer: &Printer) {
+    Layout::default().print(diff, Some(package), printer);
 }
 
 fn compare(sources: [&String; 2], args: &ProjectArgs, printer: &Printer) -> Result<Diff, Vec<Diagnostic>> {

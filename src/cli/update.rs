@@ -9,6 +9,7 @@ use super::{Exit, Outcome, Printer, diff};
 use crate::config::source::Remote;
 use crate::config::{Config, FILE_NAME, PackageConfig};
 use crate::diagnostic::Diagnostic;
+use crate::diff::Diff;
 use crate::output::MANIFEST;
 use crate::project;
 use crate::source::{LOCK_FILE, Pin, Policy, Resolved};
@@ -62,7 +63,8 @@ pub fn run(args: &Args, printer: &Printer) -> Outcome {
         builder.sources().adopt(&latest);
         let mut diagnostics = Vec::new();
         let new = builder.models(&mut diagnostics).ok_or(diagnostics)?;
-        comparisons.extend(old.map(|old| (builder.name().to_owned(), old, new)));
+        let compare = |old: Vec<_>| Diff::between(&old, &new, &builder.config().settings.languages);
+        comparisons.extend(old.map(|old| (builder.name().to_owned(), old.map(compare))));
     }
     if !args.dry_run {
         resolver.commit()?;
@@ -71,9 +73,9 @@ pub fn run(args: &Args, printer: &Printer) -> Outcome {
     for (remote, Resolved { pin, .. }) in remotes.iter().zip(&latest) {
         report(remote, before(pin), pin, args.dry_run, printer);
     }
-    for (package, old, new) in comparisons {
-        match old {
-            Some(old) => diff::print_changes(&old, &new, printer),
+    for (package, changes) in comparisons {
+        match changes {
+            Some(changes) => diff::print_changes(&package, &changes, printer),
             None => {
                 printer.aside(format_args!("{package}: what was pinned is gone, so there is nothing to compare with"))
             }

@@ -52,7 +52,7 @@ impl Resolver {
     pub fn new(config: &Config, cache_root: Option<&Path>, policy: Policy) -> Self {
         let base = config.file.as_deref().and_then(Path::parent).unwrap_or(Path::new("")).into();
         let (fetched, adopted, mirrors, new_pins) = Default::default();
-        let (config_file, store) = (config.file.clone(), Store::new(cache_root));
+        let (config_file, store) = (config.file.clone(), Store::new(cache_root, policy.read_only_cache));
         Self { config_file, base, store, policy, fetched, adopted, mirrors, new_pins }
     }
 

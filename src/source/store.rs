@@ -16,7 +16,10 @@ use crate::digest::Digest;
 use crate::stamp::Stamp;
 
 /// Without a folder it holds nothing.
-pub struct Store(Option<PathBuf>);
+pub struct Store {
+    root: Option<PathBuf>,
+    is_read_only: bool,
+}
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 struct Listed {
@@ -33,8 +36,8 @@ pub struct Seen {
 }
 
 impl Store {
-    pub fn new(cache_root: Option<&Path>) -> Self {
-        Self(cache_root.map(|root| root.join("sources")))
+    pub fn new(cache_root: Option<&Path>, is_read_only: bool) -> Self {
+        Self { root: cache_root.map(|root| root.join("sources")), is_read_only }
     }
 
     /// The files of the snapshot with this digest, if all are here and sound. Only one that was touched is read.
@@ -45,7 +48,7 @@ impl Store {
         }
         let (now, mut list, mut files) = (SystemTime::now(), before.clone(), Vec::new());
         for file in &mut list {
-            let path = self.0.as_ref()?.join("files").join(&file.hash);
+            let path = self.root.as_ref()?.join("files").join(&file.hash);
             let stamp = Stamp::of(&fs::metadata(&path).ok()?);
             if file.stamp != Some(stamp) {
                 (*blake3::hash(&super::read(&path).ok()?).to_hex() == *file.hash).then_some(())?;
@@ -60,7 +63,7 @@ impl Store {
     }
 
     pub fn put(&self, snapshot: &Snapshot) {
-        let Some(root) = &self.0 else { return };
+        let Some(root) = &self.root else { return };
         let mut list = Vec::new();
         for (name, blob) in snapshot.files() {
             let hash = blob.hash.to_string();
@@ -82,7 +85,7 @@ impl Store {
     }
 
     fn record(&self, folder: &str, key: &str) -> Option<PathBuf> {
-        Some(self.0.as_ref()?.join(folder).join(Digest::of_bytes(key.as_bytes()).to_string()))
+        Some(self.root.as_ref()?.join(folder).join(Digest::of_bytes(key.as_bytes()).to_string()))
     }
 
     fn load<T: DeserializeOwned>(&self, folder: &str, key: &str) -> Option<T> {
@@ -97,7 +100,7 @@ impl Store {
 
     /// A failure only costs a download. The package's own cache, which lies beside this one, warns of it.
     fn write(&self, path: &Path, bytes: &[u8]) {
-        let Some((root, folder)) = self.0.as_ref().zip(path.parent()) else { return };
+        let Some((root, folder)) = self.root.as_ref().zip(path.parent()).filter(|_| !self.is_read_only) else { return };
         let _ = replace_file(path, bytes).or_else(|_| {
             fs::create_dir_all(folder)?;
             fs::write(root.join(TAG_FILE), TAG)?;

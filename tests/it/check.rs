@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::support::crd::add_field;
+use crate::support::server::{Server, example};
 use crate::support::{Run, Space, assert_same_tree, repository};
 
 const WIDGET: &str = "sdk/python/pulumi_crds/widgets/v1/Widget.py";
@@ -35,6 +36,21 @@ fn a_fresh_clone_passes_without_a_cache_or_a_lock() {
     check(&space, &[]).succeeds().says("up to date in sdk");
     assert_eq!(check(&space, &["--json"]).succeeds().event()["fresh"], true);
     assert!(!space.home().exists());
+}
+
+#[test]
+fn a_cache_in_the_project_lends_its_downloads_and_gets_none() {
+    let server = Server::start();
+    let space = Space::configured(&format!("'{}'", server.serve("/widget.yaml", example("widget.yaml"))));
+    space.edit("k8sgen.toml", |text| format!("cache-dir = 'cache'\n{text}"));
+    check(&space, &[]).exits(1);
+    check(&space, &["--locked"]).exits(2).says("k8sgen.lock");
+    space.build();
+    server.take_requests();
+    check(&space, &["--locked"]).succeeds();
+    assert!(server.take_requests().is_empty());
+    space.remove("cache");
+    check(&space, &["--locked"]).succeeds();
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! `k8sgen diff --base`: the project as it is, against the project as a git revision has it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::git::Revision;
 use super::{Read, Side, both};
@@ -21,7 +21,8 @@ pub fn compare(name: &str, args: &ProjectArgs, printer: &Printer) -> Read<Vec<(O
     let config = config_at(&mut revision, &new.config, &args.package).map_err(|errors| revision.relabel(errors))?;
     printer.diagnostics(&revision.take_warnings());
     // A source that the revision does not pin is taken as it is today, and no lock is written for it.
-    let old = Project { config, cache_root: new.download_root(), policy: Policy { locked: false, ..new.policy } };
+    let policy = Policy { locked: false, ..new.reading_policy() };
+    let old = Project { config, cache_root: new.cache_root.clone(), policy };
 
     let read = |project: &Project| -> Read<Vec<Side>> {
         let builders = project.readers(printer.progress()).into_iter();
@@ -111,7 +112,7 @@ fn move_chart(revision: &mut Revision, chart: &mut Chart, is_its_own: bool) -> R
 }
 
 /// Where a local source of the revision is to be read. One that only today's project names may be missing.
-fn local(revision: &mut Revision, path: &Path, is_its_own: bool) -> Read<Option<std::path::PathBuf>> {
+fn local(revision: &mut Revision, path: &Path, is_its_own: bool) -> Read<Option<PathBuf>> {
     let shown = path.display();
     if revision.place_of(path).is_none() {
         revision.warn(format!("{shown} is outside the repository, so it is compared with itself"));

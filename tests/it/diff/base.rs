@@ -1,33 +1,16 @@
 //! `k8sgen diff --base`, in real repositories.
 
-use std::process::Command;
-
 use super::findings;
 use crate::support::crd::{add_field, with_fields};
-use crate::support::{Run, Space, assert_same_tree};
+use crate::support::server::{Server, example};
+use crate::support::{Space, assert_same_tree};
 
 const CONFIG: &str = "cache-dir = 'cache'\n[[package]]\nname = 'acme'\nsources = ['crds']\n";
-
-fn git(space: &Space, args: &[&str]) {
-    let mut git = Command::new("git");
-    git.args(["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "maintenance.auto=false"]).args(args);
-    git.current_dir(space.path(""))
-        .env_clear()
-        .env("PATH", std::env::var_os("PATH").unwrap())
-        .env("HOME", space.home());
-    Run::from(git.output().unwrap()).succeeds();
-}
-
-fn commit(space: &Space) {
-    git(space, &["init"]);
-    git(space, &["add", "--all"]);
-    git(space, &["commit", "--allow-empty", "--message", "Save"]);
-}
 
 fn committed() -> Space {
     let space = Space::with(&["widget.yaml"]);
     space.write("k8sgen.toml", CONFIG);
-    commit(&space);
+    space.commit_all("");
     space
 }
 
@@ -45,7 +28,7 @@ fn the_work_tree_is_compared_with_a_revision_and_left_alone() {
     assert_eq!(against_head(&space, &[]), expected);
     assert_same_tree(&before, &space.tree(""));
 
-    commit(&space);
+    space.commit_all("");
     let mut from_below = space.command(&["diff", "--json", "--base", "HEAD~1"]);
     assert_eq!(findings(from_below.current_dir(space.path("crds")).output().unwrap().into()), expected);
 }
@@ -73,7 +56,7 @@ fn packages_come_and_go() {
     space.write("k8sgen.toml", format!("{CONFIG}[[package]]\nname = 'more'\nsources = ['more']\nout = 'more-sdk'\n"));
     assert_eq!(against_head(&space, &[]), ["compatible kind-added Gadget"]);
     assert_eq!(against_head(&space, &["--name", "more"]), ["compatible kind-added Gadget"]);
-    commit(&space);
+    space.commit_all("");
     assert_eq!(against_head(&space, &["--name", "more"]), [""; 0]);
     space.write("k8sgen.toml", CONFIG);
     assert_eq!(against_head(&space, &[]), ["breaking kind-removed Gadget"]);
@@ -82,7 +65,7 @@ fn packages_come_and_go() {
 #[test]
 fn sources_can_be_named_and_can_be_new() {
     let space = Space::with(&["widget.yaml"]);
-    commit(&space);
+    space.commit_all("");
     space.edit("crds/widget.yaml", add_field("colour"));
     for source in ["crds", ".", space.path("crds/widget.yaml").to_str().unwrap()] {
         assert_eq!(against_head(&space, &[source]), ["compatible field-added Widget.spec.colour"]);
@@ -101,7 +84,7 @@ fn links_are_followed_within_the_revision() {
     space.write("lib/a b/gadget.json", with_fields("example.com", "Gadget", &["a", "b"]));
     std::os::unix::fs::symlink("../lib", space.path("crds/linked")).unwrap();
     std::os::unix::fs::symlink(".", space.path("crds/circle")).unwrap();
-    commit(&space);
+    space.commit_all("");
     space.write("lib/a b/gadget.json", with_fields("example.com", "Gadget", &["a"]));
     assert_eq!(against_head(&space, &[]), ["breaking field-removed Gadget.spec.b"]);
 }
@@ -111,7 +94,7 @@ fn a_source_that_git_does_not_hold_is_never_passed_over_in_silence() {
     let space = Space::with(&["widget.yaml"]);
     space.write("k8sgen.toml", CONFIG);
     space.write(".gitignore", "crds\n");
-    commit(&space);
+    space.commit_all("");
     space.run(&["diff", "--base", "HEAD"]).exits(2).says("the source crds is not in `HEAD`");
     space.write("../outside.yaml", space.read("crds/widget.yaml"));
     space.run(&["diff", "--base", "HEAD", "../outside.yaml"]).succeeds().says("is outside the repository");
@@ -122,11 +105,11 @@ fn an_error_in_the_revision_names_the_revision() {
     let space = committed();
     let good = space.read("crds/widget.yaml");
     space.write("crds/widget.yaml", good.replace("type: integer", "type: intger"));
-    commit(&space);
+    space.commit_all("");
     space.write("crds/widget.yaml", good);
     space.run(&["diff", "--base", "HEAD"]).exits(2).says("HEAD:crds/widget.yaml");
     space.write("k8sgen.toml", "sauces = 1");
-    commit(&space);
+    space.commit_all("");
     space.write("k8sgen.toml", CONFIG);
     space.run(&["diff", "--base", "HEAD"]).exits(2).says("HEAD:k8sgen.toml");
 }
@@ -141,4 +124,21 @@ fn a_revision_is_text_and_never_an_option() {
     assert_same_tree(&before, &space.tree(""));
     space.remove(".git");
     space.run(&["diff", "--base", "HEAD"]).exits(2).says("`--base` needs a git repository");
+}
+
+#[test]
+fn a_remote_source_is_taken_as_the_revision_pinned_it() {
+    let server = Server::start();
+    let url = server.serve("/widget.yaml", example("widget.yaml"));
+    let space = Space::configured(&format!("'{url}'"));
+    space.build();
+    space.run(&["vendor"]).succeeds();
+    space.commit_all("");
+    server.serve("/widget.yaml", add_field("colour")(&example("widget.yaml")));
+    space.run(&["update"]).succeeds().says("crds: nothing breaks").says("+ spec.colour: added");
+
+    let expected = ["compatible field-added Widget.spec.colour"];
+    assert_eq!(against_head(&space, &[]), expected);
+    // The server has only the new text by now, so the old one must come from the revision's vendored files.
+    assert_eq!(against_head(&space, &["--no-cache"]), expected);
 }
