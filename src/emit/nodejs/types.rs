@@ -1,5 +1,6 @@
 //! Type expressions and interfaces, and the two files of a module that hold its types.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
@@ -29,6 +30,12 @@ impl Side {
             Self::Output => "output",
         }
     }
+
+    /// Outputs repeat only the opening of what inputs say: descriptions are most of what the compiler has to read.
+    fn describe(self, description: Option<&str>) -> Cow<'_, str> {
+        let text = description.unwrap_or_default();
+        if self == Self::Input { text.into() } else { docs::first_sentence(text).into() }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,7 +61,7 @@ pub struct Declarations<'a> {
 pub fn file(package: &Package, module: &Module, side: Side) -> File {
     let mut file = Declarations::new(package, &module.id, Some(side));
     for each in &module.types {
-        file.interface(&each.name, each.description.as_deref().unwrap_or_default(), &each.fields, each.open, side);
+        file.interface(&each.name, &side.describe(each.description.as_deref()), &each.fields, each.open, side);
         for alias in &each.aliases {
             file.out.extend(["export type ", alias, " = ", &each.name, ";\n"]);
         }
@@ -122,7 +129,7 @@ impl<'a> Declarations<'a> {
     /// As in the official SDK no output is optional, so that a program can reach into one without a check at each step.
     pub fn property(&mut self, field: &'a Field, side: Side) {
         let is_optional = side == Side::Input && !field.required;
-        self.begin_member(field, "");
+        self.begin_member(field, "", side);
         self.out.push_str(if is_optional { "?: " } else { ": " });
         if side == Side::Output || field.ty == Type::Any {
             self.value(field, side);
@@ -140,17 +147,21 @@ impl<'a> Declarations<'a> {
 
     /// A property of a resource's class.
     pub fn resource_output(&mut self, field: &'a Field) {
-        self.begin_member(field, "readonly ");
+        self.begin_member(field, "readonly ", Side::Output);
         self.out.push_str(": pulumi.Output<");
         self.value(field, Side::Output);
         self.out.push_str(">;\n");
     }
 
-    fn begin_member(&mut self, field: &Field, modifier: &str) {
+    fn begin_member(&mut self, field: &Field, modifier: &str, side: Side) {
         // The type of a constant says all that there is to say.
         if field.constant.is_none() {
             let is_deprecated = field.constraints.as_ref().is_some_and(|constraints| constraints.deprecated);
-            comment(&mut self.out, "    ", &docs::of_field(field), is_deprecated.then_some("@deprecated"));
+            let text = match side {
+                Side::Input => docs::of_field(field),
+                Side::Output => side.describe(field.description.as_deref()),
+            };
+            comment(&mut self.out, "    ", &text, is_deprecated.then_some("@deprecated"));
         }
         self.out.extend(["    ", modifier]);
         key(&mut self.out, &field.wire);
