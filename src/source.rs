@@ -57,6 +57,8 @@ pub struct Scan {
     /// In the order in which they are merged.
     pub inputs: Vec<Input>,
     pub diagnostics: Vec<Diagnostic>,
+    /// A remote source could not be read. To build the rest would take it for an empty one.
+    pub lacks_a_source: bool,
 }
 
 /// The sources of one package.
@@ -89,7 +91,9 @@ impl Sources {
     /// Lists the inputs as they are now. It writes nothing into the project.
     pub fn scan(&self, progress: &Progress) -> Scan {
         let mut scan = Scan::default();
-        let mut resolved = self.resolver.resolve(&self.remotes(), progress, &mut scan.diagnostics).into_iter();
+        let resolved = self.resolver.resolve(&self.remotes(), progress, &mut scan.diagnostics);
+        scan.lacks_a_source = resolved.iter().any(Option::is_none);
+        let mut resolved = resolved.into_iter();
         for (position, source) in self.sources.iter().enumerate() {
             let input = |name, content| Input { name, source: position, content };
             match source {

@@ -1,6 +1,7 @@
 //! Decides what each remote source stands for: its pin and the files that are held for it, or else a fetch.
 
 mod fetch;
+mod pins;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -8,15 +9,14 @@ use std::sync::{Arc, Mutex, Weak};
 
 use self::fetch::Job;
 use super::cluster::{Following, Mirror};
-use super::lockfile::{self, Key, LOCK_FILE, Pin};
+use super::lockfile::{Key, LOCK_FILE, Pin};
 use super::snapshot::Snapshot;
 use super::store::Store;
 use super::{Content, Policy, helm, lock, vendor};
+use crate::config::Config;
 use crate::config::source::{Place, Remote};
-use crate::config::{Config, Source};
 use crate::diagnostic::Diagnostic;
 use crate::progress::Progress;
-use crate::schema;
 
 /// How many renderings of one chart stay in memory.
 const MOST_VARIANTS: usize = 8;
@@ -56,17 +56,8 @@ impl Resolver {
         Self { config_file, base, store, policy, fetched, adopted, mirrors, new_pins }
     }
 
-    fn lock_path(&self) -> Option<PathBuf> {
-        self.config_file.as_ref().map(|_| self.base.join(LOCK_FILE))
-    }
-
     pub fn vendor_folder(&self) -> PathBuf {
         self.base.join(vendor::FOLDER)
-    }
-
-    /// Those in the lock file now.
-    pub fn pins(&self) -> Result<Vec<Pin>, Diagnostic> {
-        self.lock_path().map_or(Ok(Vec::new()), |path| lockfile::read(&path))
     }
 
     fn key(&self, remote: &Remote) -> Result<Key, Diagnostic> {
@@ -114,21 +105,6 @@ impl Resolver {
         let resolved = self.finish(remotes, remotes.iter().map(job).collect(), progress, diagnostics);
         *lock(&self.new_pins) = Some(resolved.iter().flatten().map(|resolved| resolved.pin.clone()).collect());
         resolved
-    }
-
-    fn checked_pins(&self) -> Result<Vec<Pin>, Diagnostic> {
-        let pins = self.pins()?;
-        if self.policy.locked
-            && let Some(unused) = self.unused(&pins).first()
-            // Where only the options differ, the source itself has more to say.
-            && self.configured().is_some_and(|all| all.iter().all(|remote| remote.place.to_string() != unused.source))
-        {
-            let message = format!("{LOCK_FILE} pins {}, which is no source any more", unused.source);
-            return Err(Diagnostic::error(message)
-                .in_file(LOCK_FILE)
-                .help("build once without `--locked`, and commit it"));
-        }
-        Ok(pins)
     }
 
     fn step<'a>(
@@ -212,7 +188,7 @@ impl Resolver {
         let live = |snapshot: Snapshot| {
             self.keep(Pin { key, commit: None, version: None, digest: snapshot.digest() }, snapshot)
         };
-        // The pin comes first then, since another package may still be in touch with the cluster and have moved it.
+        // Out of reach, the pin comes first: another package may still be in touch, and have moved it.
         let pinned = pin.filter(|_| state.failure.is_some()).and_then(|pin| self.held(remote, pin.clone()));
         let resolved = pinned.or_else(|| state.snapshot.map(live));
         if let Some(failure) = state.failure.as_ref().filter(|_| resolved.is_some()) {
@@ -228,46 +204,6 @@ impl Resolver {
 
     pub(super) fn adopt(&self, resolved: &[Resolved]) {
         *lock(&self.adopted) = resolved.to_vec();
-    }
-
-    /// Brings the lock file in line with the last resolution.
-    pub fn commit(&self) -> Result<(), Diagnostic> {
-        let (Some(new), Some(path)) = (lock(&self.new_pins).take(), self.lock_path()) else { return Ok(()) };
-        if self.policy.locked {
-            return Ok(());
-        }
-        lockfile::edit(&path, |pins| {
-            for pin in new {
-                match pins.iter_mut().find(|old| old.key == pin.key) {
-                    Some(old) => *old = pin,
-                    None => pins.push(pin),
-                }
-            }
-            let unused = self.unused(pins);
-            pins.retain(|pin| !unused.contains(&pin.key));
-        })
-    }
-
-    /// The pinned sources of every package. The file is read again, since `--name` leaves only one package in ours.
-    fn configured(&self) -> Option<Vec<Remote>> {
-        let path = self.config_file.as_ref()?;
-        let config = Config::parse(&schema::decode(&super::read(path).ok()?).ok()?, path).ok()?;
-        let remotes = config.packages.iter().flat_map(|package| &package.sources).filter_map(Source::remote);
-        Some(remotes.filter(|remote| can_pin(remote)).cloned().collect())
-    }
-
-    /// The pins that surely belong to no source.
-    fn unused(&self, pins: &[Pin]) -> Vec<Key> {
-        let Some(remotes) = self.configured() else { return Vec::new() };
-        let keys: Vec<_> = remotes.iter().map(|remote| (remote.place.to_string(), self.key(remote).ok())).collect();
-        // A pin with other options stays until its source has a new one, which takes its version from there.
-        let is_pinned = |key: &Key| pins.iter().any(|pin| pin.key == *key);
-        let is_used = |pin: &Key| {
-            keys.iter().any(|(source, key)| {
-                *source == pin.source && key.as_ref().is_none_or(|key| key == pin || !is_pinned(key))
-            })
-        };
-        pins.iter().map(|pin| pin.key.clone()).filter(|key| !is_used(key)).collect()
     }
 
     pub(super) fn follow(&self, remote: &Remote, wake: &Arc<dyn Fn() + Send + Sync>) -> Option<Following> {

@@ -8,6 +8,7 @@ use serde_json::Value;
 use crate::support::cluster::{Cluster, TOKEN};
 use crate::support::corpus::corpus;
 use crate::support::crd::{self, add_field};
+use crate::support::daemon::eventually;
 use crate::support::server::{Server, answer, example};
 use crate::support::tools::python_tool;
 use crate::support::{Run, Space, assert_same_tree, repository, tree};
@@ -179,7 +180,7 @@ fn the_server_accepts_what_the_sdk_sends() {
 
 /// A real server cannot be made to expire a resource version on cue.
 #[test]
-fn an_expired_watch_is_made_up_for_by_a_new_list() {
+fn an_expired_watch_is_made_up_for_by_a_new_list_also_in_the_daemon() {
     let (server, space) = (Server::start(), Space::empty().with_args(&["cluster:"]));
     let kubeconfig = format!(
         "current-context: c\ncontexts: [{{name: c, context: {{cluster: c}}}}]\nclusters: [{{name: c, cluster: {{server: '{}'}}}}]",
@@ -212,6 +213,10 @@ fn an_expired_watch_is_made_up_for_by_a_new_list() {
     serve(2, "flavour");
     watch.built();
     assert!(space.read(&format!("{PACKAGE}/example/v1/_inputs.py")).contains("flavour"));
+    drop(watch);
+    let _daemon = space.daemon(&[]);
+    serve(3, "odour");
+    eventually(|| space.read(&format!("{PACKAGE}/example/v1/_inputs.py")).contains("odour"));
     assert!(server.take_requests().iter().all(|head| head.starts_with("get ")));
 }
 

@@ -97,6 +97,8 @@ fn a_download_that_fails_is_named_and_leaves_the_sdk_as_it_was() {
         space.try_build(&[]).exits(2).says(&url).says(cause).says(remedy);
         assert_same_tree(&space.tree("sdk"), &before);
     }
+    space.try_build(&["--keep-going"]).exits(2);
+    assert_same_tree(&space.tree("sdk"), &before);
 }
 
 #[test]
