@@ -31,7 +31,7 @@ fn short_flags_write_each_language_to_its_default_folder() {
     for path in [
         "crds/python/pulumi_crds/widgets/v1/Widget.py",
         "crds/python/pulumi_crds/meta/v1/__init__.py",
-        "crds/nodejs/widgets/v1/widget.d.ts",
+        "crds/nodejs/widgets/v1/widget.js",
         "crds/go/kubernetes/widgets/v1/widget.go",
     ] {
         assert!(space.exists(path), "{path}");

@@ -177,7 +177,11 @@ impl<'a> Counterpart<'a> {
                 (!ours.has(name)).then(|| found(name, "", "", None))
             }
             (Declaration::Member { owner, name, role, ty }, Some(ours)) => {
-                let our_type = ours.members(owner)?.get(&(name, role)).copied();
+                let Some(members) = ours.members(owner) else {
+                    let is_official = self.name.contains("meta/v1") || owner.starts_with("Provider");
+                    return (ours.has(owner) && !is_official).then(|| found(owner, "", "a type with members", None));
+                };
+                let our_type = members.get(&(name, role)).copied();
                 let is_same = our_type.is_some_and(|our_type| self.is_same_type(language, ty, our_type));
                 (!is_same).then(|| found(owner, name, &format!("{role} {ty}"), our_type))
             }

@@ -29,11 +29,13 @@ fn read<'a>(path: &str, text: &'a str, visit: Visitor<'_, 'a>) {
             match keyword {
                 "namespace" if indent == 0 => label = name,
                 "namespace" => visit(Declaration::Scope(format!("{label}/{name}/_{}", parts[1]))),
-                "type" if !rest.contains("import(") => visit(Declaration::Alias(name, rest[3..].trim_end_matches(';'))),
-                "" if exported.ends_with("/kubernetes/provider\";") => {
-                    let names = exported.split(['{', '}']).nth(1).unwrap().split(',');
+                _ if code.ends_with("/provider\";") || code.ends_with("/_input\";") => {
+                    let names = code.split(['{', '}']).skip(1).take(1).flat_map(|names| names.split(','));
                     names.for_each(|name| visit(Declaration::Alias(name.trim(), "lent")));
                 }
+                // A resource is declared in another file of its scope.
+                "type" if name.is_empty() || rest.contains("import(") || rest.starts_with(" = resources.") => {}
+                "type" => visit(Declaration::Alias(name, rest[3..].trim_end_matches(';'))),
                 "class" | "interface" => {
                     (owner, depth) = (name, indent + 4);
                     visit(Declaration::Name(name));
