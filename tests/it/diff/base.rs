@@ -91,10 +91,10 @@ fn links_are_followed_within_the_revision() {
 
 #[test]
 fn a_source_that_git_does_not_hold_is_never_passed_over_in_silence() {
-    let space = Space::with(&["widget.yaml"]);
+    let space = Space::empty();
     space.write("k8sgen.toml", CONFIG);
-    space.write(".gitignore", "crds\n");
     space.commit_all("");
+    space.write("crds/widget.yaml", example("widget.yaml"));
     space.run(&["diff", "--base", "HEAD"]).exits(2).says("the source crds is not in `HEAD`");
     space.write("../outside.yaml", space.read("crds/widget.yaml"));
     space.run(&["diff", "--base", "HEAD", "../outside.yaml"]).succeeds().says("is outside the repository");
