@@ -187,8 +187,11 @@ impl Builder {
     ) -> Result<Option<Work>, Interrupted> {
         let (out, previous) = (&self.config.out, self.state.sdk.as_ref());
         let (library, sources, progress) = (&mut self.library, &self.sources, &self.progress);
-        let (inputs, surveyed) = rayon::join(
-            || library.refresh(SystemTime::now(), sources.scan(progress), records, diagnostics),
+        let ((lacks_a_source, inputs), surveyed) = rayon::join(
+            || {
+                let (started, scan) = (SystemTime::now(), sources.scan(progress));
+                (scan.lacks_a_source, library.refresh(started, scan, records, diagnostics))
+            },
             || Survey::take(out, lock).map(|survey| (previous.map(|sdk| sdk.confirmed(&survey)), survey)),
         );
         let (previous, survey) = match surveyed {
@@ -198,6 +201,7 @@ impl Builder {
                 return Ok(None);
             }
         };
+        let options = Options { keep_going: options.keep_going && !lacks_a_source, ..options };
         let generated = self.generate(options, &inputs, records, previous, &survey, diagnostics)?;
         let Some((mut sdk, texts)) = generated else { return Ok(None) };
         if texts.is_empty() && sdk.manifest == Some(survey.manifest.digest()) {
