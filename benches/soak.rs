@@ -24,13 +24,16 @@ use self::support::crd::with_fields;
 
 /// So that the input stays about as large as it began, and growth in memory means a leak.
 const MOST_EXTRA_KINDS: usize = 10;
+const SPEC: &str = "\n          spec:\n";
 
 fn main() {
     let setting = |name, default| std::env::var(name).map_or(default, |text| text.parse::<usize>().unwrap());
     let (edits, idle) = (setting("K8SGEN_SOAK_EDITS", 10_000), setting("K8SGEN_SOAK_IDLE", 180));
     let space = Space::empty();
-    let names = fill(&space, setting("K8SGEN_SOAK_CRDS", 815));
+    let mut names = fill(&space, setting("K8SGEN_SOAK_CRDS", 815));
     let input_bytes: u64 = names.iter().map(|name| space.path(name).metadata().unwrap().len()).sum();
+    let count = names.len();
+    names.retain(|name| space.read(name).contains(SPEC));
 
     let daemon = space.daemon(&[]);
     assert_eq!(daemon.start.code, Some(0), "{:?}", daemon.start);
@@ -57,7 +60,7 @@ fn main() {
     space.assert_equals_clean_build();
 
     let (input, most) = (input_bytes as f64, most.max(last));
-    println!("{edits} edits of {} CRDs ({:.1} MB) end equal to a clean build", names.len(), input / 1e6);
+    println!("{edits} edits of {count} CRDs ({:.1} MB) end equal to a clean build", input / 1e6);
     println!("memory at the end, against after a tenth of the edits: {:.2} (at most 1.10)", last / early);
     println!("most memory ({:.1} MB), against the input: {:.2} (under 3)", most / 1e6, most / input);
     println!("idle for {idle} s, share of a core: {:.3}% (under 0.1%)", idle_share * 100.0);
@@ -87,7 +90,7 @@ fn edit(space: &Space, names: &[String], step: usize, random: usize) {
         return space.save(&path, with_fields(&format!("extra{step}.example.com"), &format!("Extra{step}"), &["size"]));
     }
     space.save_edit(&names[random % names.len()], |text| {
-        let spec = text.find("\n          spec:\n").unwrap();
+        let spec = text.find(SPEC).unwrap();
         let opening = "\n            properties:\n";
         let (before, after) = text.split_at(spec + text[spec..].find(opening).unwrap() + opening.len());
         let earlier = after.strip_prefix("              soak").and_then(|rest| rest.split_once('\n'));

@@ -17,7 +17,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-pub use self::folder::is_input_name;
+pub use self::folder::{NOT_INPUT_MARKERS, is_hidden, is_input_name};
 pub use self::lockfile::{LOCK_FILE, Pin};
 pub use self::resolver::{Resolved, Resolver, can_pin};
 use self::snapshot::Blob;

@@ -22,7 +22,6 @@ pub struct Package {
     pub is_due: bool,
     builder: Builder,
     cache_root: Option<PathBuf>,
-    lock_file: Option<PathBuf>,
     scope: Scope,
     echoes: Echoes,
     /// Whether a build has found the manifest right, from which the scope was measured.
@@ -43,7 +42,6 @@ impl Package {
             _follower: builder.sources().follow(Arc::new(move || _ = sender.send(Message::Woken))),
             builder,
             cache_root: cache_root.clone(),
-            lock_file: project.config.file.as_ref().map(|file| file.with_file_name(crate::source::LOCK_FILE)),
             scope: Scope::default(),
             echoes: Echoes::default(),
             is_scope_proven: false,
@@ -63,8 +61,8 @@ impl Package {
 
     /// Returns whether it has changed.
     pub fn measure_scope(&mut self) -> bool {
-        let mut scope = Scope::of_files(self.lock_file.as_slice());
-        scope.add_package(self.builder.config(), &self.builder.sources().local_paths(), self.cache_root.as_deref());
+        let scope =
+            Scope::of_package(self.builder.config(), &self.builder.sources().local_paths(), self.cache_root.as_deref());
         (self.is_scope_proven, self.has_outgrown_scope) = (false, false);
         std::mem::replace(&mut self.scope, scope) != self.scope
     }

@@ -5,10 +5,10 @@ use std::fs;
 use std::path::{Component, Path, PathBuf};
 
 use super::monitor::Hint;
-use crate::cache::{self, TAG_FILE};
+use crate::cache;
 use crate::config::{PackageConfig, Source};
 use crate::output::{self, MANIFEST, Manifest};
-use crate::source::is_input_name;
+use crate::source::{NOT_INPUT_MARKERS, is_hidden, is_input_name};
 
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
@@ -47,20 +47,22 @@ impl Scope {
         scope
     }
 
-    pub fn add_package(&mut self, config: &PackageConfig, local_paths: &[PathBuf], cache_root: Option<&Path>) {
-        self.out = self.follow(&config.out);
-        let own: Vec<PathBuf> = cache_root.map(cache::canonical).into_iter().chain([self.out.clone()]).collect();
+    pub fn of_package(config: &PackageConfig, local_paths: &[PathBuf], cache_root: Option<&Path>) -> Self {
+        let mut scope = Self::default();
+        scope.out = scope.follow(&config.out);
+        let own: Vec<PathBuf> = cache_root.map(cache::canonical).into_iter().chain([scope.out.clone()]).collect();
         for path in local_paths {
             let is_plain = config.sources.contains(&Source::Path(path.clone()));
-            let real = self.follow(path);
-            self.walk(real, if is_plain { Role::Schemas } else { Role::Anything }, &own, true);
+            let real = scope.follow(path);
+            scope.walk(real, if is_plain { Role::Schemas } else { Role::Anything }, &own, true);
         }
         // The manifest leads past what users keep beside the SDK, such as node_modules.
-        let manifest = Manifest::read(&self.out).unwrap_or_default();
+        let manifest = Manifest::read(&scope.out).unwrap_or_default();
         let folders: BTreeSet<&str> = manifest.paths().flat_map(output::folders_above).chain([""]).collect();
-        for folder in folders.iter().map(|folder| self.out.join(folder)).filter(|folder| folder.is_dir()) {
-            self.folders.entry(folder.components().collect()).or_default().insert(Role::Output);
+        for folder in folders.iter().map(|folder| scope.out.join(folder)).filter(|folder| folder.is_dir()) {
+            scope.folders.entry(folder.components().collect()).or_default().insert(Role::Output);
         }
+        scope
     }
 
     /// Resolves a path as the system would, noting each name whose change would lead it elsewhere.
@@ -89,7 +91,7 @@ impl Scope {
 
     /// Passes over what the scan for inputs does, as far as that saves watches.
     fn walk(&mut self, folder: PathBuf, role: Role, own: &[PathBuf], is_root: bool) {
-        let is_foreign = || [MANIFEST, TAG_FILE, "pyvenv.cfg"].iter().any(|marker| folder.join(marker).exists());
+        let is_foreign = || NOT_INPUT_MARKERS.iter().any(|marker| folder.join(marker).exists());
         if !folder.is_dir() || (!is_root && (own.contains(&folder) || is_foreign())) {
             return;
         }
@@ -98,7 +100,7 @@ impl Scope {
         }
         for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
             match entry.file_type() {
-                Ok(kind) if kind.is_file() || !is_entered(&entry.file_name().to_string_lossy()) => {}
+                Ok(kind) if kind.is_file() || is_hidden(&entry.file_name()) => {}
                 Ok(kind) if kind.is_symlink() => {
                     let real = self.follow(&entry.path());
                     self.walk(real, role, own, false);
@@ -140,8 +142,8 @@ impl Scope {
         }
         let roles = path.parent().and_then(|parent| self.folders.get(parent));
         let is_named = self.files.contains(path);
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let may_lead_on = is_named || (roles.is_some() && is_entered(&name));
+        let name = path.file_name().unwrap_or_default();
+        let may_lead_on = is_named || (roles.is_some() && !is_hidden(name));
         let leads_on = || path.symlink_metadata().is_ok_and(|metadata| !metadata.is_file());
         if (may_lead_on && !is_write && leads_on()) || *path == self.out.join(MANIFEST) {
             Concern::Shape
@@ -160,8 +162,4 @@ impl Role {
             Self::Anything | Self::Output => !output::is_scratch(file),
         }
     }
-}
-
-fn is_entered(name: &str) -> bool {
-    !name.starts_with('.') && name != "node_modules"
 }

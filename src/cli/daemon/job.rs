@@ -6,7 +6,7 @@ use crate::build::Options;
 use crate::cache::canonical;
 use crate::cli::args::ProjectArgs;
 use crate::cli::watch;
-use crate::config::FILE_NAME;
+use crate::config::{FILE_NAME, Source};
 use crate::daemon::{Home, Launch};
 use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
@@ -32,7 +32,7 @@ impl Job {
     /// Refuses now, where someone reads it, what would keep a daemon from ever building.
     pub fn checked(args: &watch::Args) -> Result<Self, Vec<Diagnostic>> {
         let packages = args.project.project()?.config.packages;
-        if packages.iter().flat_map(|package| &package.sources).any(|source| source.to_string() == "-") {
+        if packages.iter().any(|package| package.sources.contains(&Source::Stdin)) {
             let error = Diagnostic::error("a daemon has no standard input to read");
             return Err(error.help("save the schemas in a file, and name that").into());
         }
