@@ -57,8 +57,8 @@ enum Part {
 fn main() {
     let options = Options::parse();
     let (bench, mut report) = (Bench::new(), Report::new());
-    let parts: [(Part, fn(&Bench, &Options, &mut Report)); 6] = [
-        (Part::Builds, builds::against_floors),
+    let parts = [
+        (Part::Builds, builds::against_floors as fn(&Bench, &Options, &mut Report)),
         (Part::Watch, watch::latency),
         (Part::Growth, builds::growth),
         (Part::Peers, peers::cold_builds),

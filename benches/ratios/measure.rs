@@ -19,7 +19,6 @@ pub struct Run {
 }
 
 /// Stops the process, and those that it started, after `patience`.
-#[expect(clippy::zombie_processes, reason = "wait4 reaps it, and also gives its peak memory")]
 pub fn run_for(patience: Duration, command: &mut Command) -> Run {
     let log = tempfile::NamedTempFile::new().unwrap();
     let file = File::options().append(true).open(log.path()).unwrap();

@@ -31,15 +31,16 @@ pub fn of_resource(resource: &Resource) -> String {
     paragraphs([&lead, resource.description.as_deref().unwrap_or_default(), &deprecation, &unserved])
 }
 
-/// The opening of a text, for places that repeat it.
-pub fn first_sentence(text: &str) -> String {
-    let paragraph = text.split("\n\n").next().unwrap_or_default();
-    let ends_here = |&(end, _): &(usize, &str)| {
-        paragraph[end + 1..].starts_with([' ', '\n'])
-            && !["e.g", "i.e"].iter().any(|short| paragraph[..end].ends_with(short))
+/// The opening of a text, for places that repeat it. It may span lines.
+pub fn first_sentence(text: &str) -> &str {
+    let bytes = text.as_bytes();
+    let end_at = |index: usize| match (&bytes[..index], &bytes[index..]) {
+        (_, [b'\n', b'\n', ..]) => Some(index),
+        ([.., b'e', b'.', b'g'] | [.., b'i', b'.', b'e'], _) => None,
+        (_, [b'.', b' ' | b'\n', ..]) => Some(index + 1),
+        _ => None,
     };
-    let sentence = paragraph.match_indices('.').find(ends_here).map_or(paragraph, |(end, _)| &paragraph[..=end]);
-    sentence.replace('\n', " ")
+    &text[..memchr::memchr2_iter(b'.', b'\n', bytes).find_map(end_at).unwrap_or(text.len())]
 }
 
 fn paragraphs<const N: usize>(texts: [&str; N]) -> String {

@@ -10,7 +10,7 @@ mod text;
 
 use self::hints::Scope;
 use super::{File, Part};
-use crate::model::{Module, ModuleId, Package};
+use crate::model::{Field, Module, ModuleId, ObjectType, Package};
 use crate::names::python as names;
 
 pub fn files(package: &Package, part: &Part) -> Vec<File> {
@@ -38,7 +38,7 @@ fn lends_meta(package: &Package, module: &Module) -> bool {
 
 fn inputs(package: &Package, module: &Module) -> String {
     let scope = Scope::of_types(package, module);
-    let mut body = String::new();
+    let mut body = String::with_capacity(2 * text_estimate(module));
     for each in &module.enums {
         classes::enumeration(&mut body, &scope, each);
     }
@@ -46,17 +46,27 @@ fn inputs(package: &Package, module: &Module) -> String {
         classes::input_type(&mut body, &scope, each);
     }
     let lent = lends_meta(package, module).then_some("from pulumi_kubernetes.meta.v1._inputs import *");
-    scope.file(&format!("The input types of {}.", module.id), lent, &body)
+    scope.file(&format!("The input types of {}.", module.id), lent, body)
 }
 
 fn outputs(package: &Package, module: &Module) -> String {
     let scope = Scope::of_types(package, module);
-    let mut body = String::new();
+    let mut body = String::with_capacity(text_estimate(module));
     for each in &module.types {
         classes::output_type(&mut body, &scope, each);
     }
     let enums = module.enums.iter().map(|each| format!("from ._inputs import {0} as {0}", each.name));
     let lent = lends_meta(package, module).then(|| "from pulumi_kubernetes.meta.v1.outputs import *".to_owned());
     let imports: Vec<String> = enums.chain(lent).collect();
-    scope.file(&format!("The output types of {}.", module.id), imports.iter().map(String::as_str), &body)
+    scope.file(&format!("The output types of {}.", module.id), imports.iter().map(String::as_str), body)
+}
+
+/// Of one class for each type. These files run to megabytes, and growing them step by step costs as much as printing.
+fn text_estimate(module: &Module) -> usize {
+    let of_field = |field: &Field| 200 + field.description.as_ref().map_or(0, |text| text.len() * 5 / 4);
+    let of_type = |each: &ObjectType| {
+        let aliases: usize = each.aliases.iter().map(|alias| alias.len() + each.name.len() + 16).sum();
+        400 + aliases + each.fields.iter().map(of_field).sum::<usize>()
+    };
+    module.types.iter().map(of_type).sum()
 }

@@ -77,6 +77,12 @@ fn preferred(wire: &str, owner: Owner) -> String {
 /// No name is the wire name of another field, since Pulumi lets a dictionary have keys of either kind.
 pub fn name_fields<R>(fields: &mut [Field<R>], owner: Owner) {
     let wanted: Vec<String> = fields.iter().map(|field| preferred(&field.wire, owner)).collect();
+    if are_plainly_distinct(fields, &wanted) {
+        for (field, name) in fields.iter_mut().zip(wanted).filter(|(field, name)| *field.python != **name) {
+            field.python = name.into();
+        }
+        return;
+    }
     let wires: FxHashSet<Text> = fields.iter().map(|field| field.wire.clone()).collect();
 
     let mut holders: FxHashMap<&str, usize> = FxHashMap::default();
@@ -108,6 +114,13 @@ pub fn name_fields<R>(fields: &mut [Field<R>], owner: Owner) {
             }
         };
     }
+}
+
+/// Nearly always so. Without underscores on the wire, a name can be another field's wire name only if both want it.
+fn are_plainly_distinct<R>(fields: &[Field<R>], wanted: &[String]) -> bool {
+    let mut sorted: Vec<&String> = wanted.iter().collect();
+    sorted.sort_unstable();
+    sorted.windows(2).all(|pair| pair[0] != pair[1]) && !fields.iter().any(|field| field.wire.contains('_'))
 }
 
 /// `proxyUrl` is no other field's name in snake case, and shadows no class.

@@ -128,10 +128,11 @@ pub fn unknown_parameter(mut out: &mut String, hints: &Hints) -> String {
 
 /// Editors show these while a call is typed. The getters have the whole text.
 pub fn parameter_docs(out: &mut String, fields: &[Field]) {
-    let mut text = String::new();
+    let mut text = String::with_capacity(fields.len() * 128);
     for field in required_first(fields).filter(|field| field.constant.is_none()) {
         if let Some(description) = &field.description {
-            text.extend(["\n:param ", &field.python, ": ", &docs::first_sentence(description)]);
+            text.extend(["\n:param ", &field.python, ":"]);
+            docs::first_sentence(description).lines().for_each(|line| text.extend([" ", line]));
         }
     }
     docstring(out, "        ", &text);

@@ -118,9 +118,8 @@ impl<'a> Scope<'a> {
     }
 
     /// The imports, then `body`.
-    pub fn file<'i>(&self, summary: &str, imports: impl IntoIterator<Item = &'i str>, body: &str) -> String {
+    pub fn file<'i>(&self, summary: &str, imports: impl IntoIterator<Item = &'i str>, mut body: String) -> String {
         let mut text = header(summary);
-        text.reserve(body.len() + 1024);
         let used = self.used.borrow();
         let helpers: Vec<_> =
             HELPERS.iter().zip(&self.helpers).zip(*used).filter(|(_, used)| *used).map(|(each, _)| each).collect();
@@ -149,8 +148,8 @@ impl<'a> Scope<'a> {
             put!(text);
             text.push_str(section);
         }
-        text.push_str(body);
-        text
+        body.insert_str(0, &text);
+        body
     }
 
     /// How the file reaches a module, with the dot. Modules load lazily, so such imports never run in circles.

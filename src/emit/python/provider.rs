@@ -57,7 +57,7 @@ pub fn file(package: &Package) -> String {
     }
     put!(out, "    }}\n");
     constructors(&mut out, &hints, "ProviderArgs", &fields, false);
-    scope.file("The Kubernetes provider.", None, &out)
+    scope.file("The Kubernetes provider.", None, out)
 }
 
 fn fields(group: &Group, root: &ModuleId) -> Vec<Field> {

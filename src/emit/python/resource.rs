@@ -18,7 +18,7 @@ pub fn file(package: &Package, resource: &Resource) -> String {
     let hints = Hints::new(&scope, outputs);
     let runtime = scope.helper(Helper::Runtime);
 
-    let mut out = String::new();
+    let mut out = String::with_capacity(6 << 10);
     put!(out, "\n__all__ = {}", quoted_list([&**name, &args]));
     args_class(&mut out, &hints, &args, &format!("The arguments of a {name}."), inputs, resource.open);
 
@@ -49,7 +49,7 @@ pub fn file(package: &Package, resource: &Resource) -> String {
     for field in outputs {
         getter(&mut out, &hints, field, Side::Output, Some(Helper::Output));
     }
-    scope.file(&format!("{name} of {}.", identity.gvk.api_version()), None, &out)
+    scope.file(&format!("{name} of {}.", identity.gvk.api_version()), None, out)
 }
 
 /// The two forms: with the fields as arguments, and with an Args object.

@@ -33,31 +33,41 @@ pub fn docstring(out: &mut String, indent: &str, text: &str) {
     if text.is_empty() {
         return;
     }
-    out.push_str(indent);
-    out.push_str("\"\"\"");
-    let mut lines = 0;
-    for line in text.lines().map(str::trim_end) {
-        if lines > 0 {
+    // A lone quote is harmless, except beside two more or beside the closing ones.
+    let quotes_too = text.trim_ascii_end().ends_with('"') || text.contains("\"\"\"");
+    let is_plain = !quotes_too && every_byte(text, |byte| (is_printable(byte) | (byte == b'\n')) & (byte != b'\\'));
+    out.extend([indent, "\"\"\""]);
+    let mut start = 0;
+    for end in memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]) {
+        let line = text[start..end].trim_ascii_end();
+        if start > 0 {
             out.push('\n');
             out.push_str(if line.is_empty() { "" } else { indent });
         }
-        lines += 1;
-        // A lone quote is harmless, except beside two more or beside the closing ones.
-        let quotes_too =
-            line.ends_with('"') || memchr::memchr(b'"', line.as_bytes()).is_some() && line.contains("\"\"\"");
-        let _ = escape(out, line, quotes_too);
-    }
-    if lines > 1 {
-        out.push('\n');
-        out.push_str(indent);
+        if is_plain {
+            out.push_str(line);
+        } else {
+            let _ = escape(out, line, quotes_too);
+        }
+        if start > 0 && end == text.len() {
+            out.extend(["\n", indent]);
+        }
+        start = end + 1;
     }
     out.push_str("\"\"\"\n");
 }
 
+fn is_printable(byte: u8) -> bool {
+    matches!(byte, b' '..=b'~')
+}
+
+/// Without an early exit, so that it is vectorised.
+fn every_byte(text: &str, holds: impl Fn(u8) -> bool) -> bool {
+    text.bytes().fold(true, |all, byte| all & holds(byte))
+}
+
 fn escape(out: &mut impl Write, text: &str, quotes_too: bool) -> fmt::Result {
-    let is_plain = |byte: u8| matches!(byte, b' '..=b'~') & (byte != b'\\') & (!quotes_too | (byte != b'"'));
-    // Without an early exit, so that it is vectorised.
-    if text.bytes().fold(true, |plain, byte| plain & is_plain(byte)) {
+    if every_byte(text, |byte| is_printable(byte) & (byte != b'\\') & (!quotes_too | (byte != b'"'))) {
         return out.write_str(text);
     }
     for character in text.chars() {
