@@ -121,6 +121,9 @@ impl<'a> Scope<'a> {
     pub fn file<'i>(&self, summary: &str, imports: impl IntoIterator<Item = &'i str>, mut body: String) -> String {
         let mut text = header(summary);
         let used = self.used.borrow();
+        if used[Helper::Field as usize] {
+            put!(text, "# mypy: disable-error-code=empty-body");
+        }
         let helpers: Vec<_> =
             HELPERS.iter().zip(&self.helpers).zip(*used).filter(|(_, used)| *used).map(|(each, _)| each).collect();
         let section = |origin: &str| usize::from(origin == "pulumi") + 2 * usize::from(origin.starts_with('.'));

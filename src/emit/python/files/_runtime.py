@@ -136,7 +136,7 @@ def _with_wire_names(value: Any, hint: Any) -> Any:
     else:
         return value
     names, accepted = _wire_names(cls), _accepted(cls)
-    fields = {names.get(key, key): value[key] for key in value}
+    fields: dict[Any, Any] = {names.get(key, key): value[key] for key in value}
     return {wire: _with_wire_names(item, accepted.get(wire, Any)) for wire, item in fields.items()}
 
 
@@ -325,13 +325,13 @@ class _ResourceModule(pulumi.runtime.ResourceModule):
     """Turns a reference to a resource of one group and version back into its class."""
 
     def __init__(self, path: str) -> None:
-        self.k8sgen_paths = [path]
+        self.paths = [path]
 
     def version(self) -> semver.Version:
         return _version()
 
     def construct(self, name: str, typ: str, urn: str) -> pulumi.Resource:
-        for module in map(importlib.import_module, self.k8sgen_paths):
+        for module in map(importlib.import_module, self.paths):
             for cls in (getattr(module, each) for each in vars(module)["_files"]):
                 if issubclass(cls, pulumi.Resource) and vars(cls)["_kind"].token == typ:
                     return typing.cast(Any, cls)(name, pulumi.ResourceOptions(urn=urn))
@@ -351,11 +351,11 @@ class _ResourcePackage(pulumi.runtime.ResourcePackage):
 
 def register(package: str, modules: Mapping[str, str], has_provider: bool) -> None:
     """Tells Pulumi where the classes are. Several generated packages may have kinds of one group and version."""
-    registered = vars(pulumi.runtime).setdefault("_k8sgen_registered", {})
+    registered: dict[tuple[str, str], Any] = pulumi.runtime.__dict__.setdefault("_k8sgen_registered", {})
     for api_version, path in modules.items():
         key = (api_version, _utilities.get_version())
         if key in registered:
-            registered[key].k8sgen_paths.append(f"{package}.{path}")
+            registered[key].paths.append(f"{package}.{path}")
         else:
             registered[key] = _ResourceModule(f"{package}.{path}")
             pulumi.runtime.register_resource_module("kubernetes", api_version, registered[key])

@@ -1,4 +1,5 @@
 """For kinds that have no class of their own."""
+# mypy: disable-error-code=empty-body
 
 from collections.abc import Mapping
 from typing import Any
