@@ -28,6 +28,13 @@ fn assert_imports(space: &Space, package: &str) {
     space.python(&format!("import harness\nassert harness.import_all('{package}')")).succeeds();
 }
 
+/// Pyright needs many minutes for the corpus, so it sees these parts of the package, and all with `K8SGEN_ALL`.
+fn assert_satisfies_pyright(space: &Space, package: &str, parts: &[&str]) {
+    let parts = if std::env::var_os("K8SGEN_ALL").is_some() { &[""] } else { parts };
+    let paths: Vec<String> = parts.iter().map(|part| format!("sdk/python/{package}/{part}")).collect();
+    space.pyright(&paths.iter().map(String::as_str).collect::<Vec<_>>()).succeeds();
+}
+
 /// Returns how many manifests there were.
 fn replay(corpus: &Corpus, space: &Space, package: &str, sets: &[String]) -> usize {
     let folders: Vec<String> = sets.iter().map(|set| corpus.path(&format!("manifests/{set}"))).collect();
@@ -45,7 +52,11 @@ fn the_nine_specs_give_all_that_the_published_sdk_has() {
     let published = Run::from(published.unwrap()).stdout;
     check(&corpus, &space, "sdk_parity.py", &[&published, "sdk/python"]).succeeds().says("5464 of 5464");
     assert_eq!(replay(&corpus, &space, "pulumi_kubernetes", &["kubernetes".into()]), 98);
-    space.pyright(&["sdk/python"]).succeeds();
+    assert_satisfies_pyright(
+        &space,
+        "pulumi_kubernetes",
+        &["__init__.py", "provider.py", "apiextensions", "meta", "rbac/v1"],
+    );
 }
 
 #[test]
@@ -99,7 +110,7 @@ fn the_current_sets_build_as_one_package_that_satisfies_pyright() {
     assert_eq!(sets.len(), 17);
     let space = build(&sets.iter().map(|set| corpus.path(&format!("crds/{set}"))).collect::<Vec<_>>());
     assert_eq!(replay(&corpus, &space, "pulumi_crds", &sets), 313);
-    space.pyright(&["sdk/python"]).succeeds();
+    assert_satisfies_pyright(&space, "pulumi_crds", &["__init__.py", "traefik", "security/v1", "serving"]);
 }
 
 #[test]
@@ -111,6 +122,7 @@ fn the_815_crds_import_and_replay_and_an_edit_stays_local() {
     assert_eq!(space.build().queries()[0], 815);
     assert_imports(&space, "pulumi_crds");
     assert_eq!(replay(&corpus, &space, "pulumi_crds", &["provider-upjet-gcp".into()]), 95);
+    assert_satisfies_pyright(&space, "pulumi_crds", &["dns_gcp_m"]);
 
     space.edit("crds/dns.gcp.m.upbound.io_recordsets.yaml", |text| {
         let properties = "forProvider:\n                properties:\n";

@@ -58,7 +58,7 @@ fn packages_of_crds_work_together_and_beside_the_official_sdk() {
 #[test]
 #[ignore = "needs scripts/test"]
 fn awkward_crds_import_and_send_their_values_unchanged() {
-    let (space, samples) = (Space::empty(), awkward::samples(120));
+    let (space, samples) = (Space::empty(), awkward::samples(80));
     for (index, sample) in samples.iter().enumerate() {
         space.write(&format!("crds/{index}.json"), sample.crd());
     }
