@@ -1,7 +1,7 @@
 //! Bytes to text: gzip, byte order marks and UTF-16.
 
 use std::borrow::Cow;
-use std::io::Read;
+use std::io::{self, Read, Write};
 
 use flate2::bufread::MultiGzDecoder;
 
@@ -9,6 +9,7 @@ use super::limits;
 use crate::diagnostic::Diagnostic;
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+const USUAL_BYTES: u64 = 16 << 20;
 
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Diagnostic> {
     if !bytes.starts_with(&GZIP_MAGIC) {
@@ -22,13 +23,23 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Diagnostic> {
 }
 
 fn gunzip(bytes: &[u8]) -> Result<Vec<u8>, Diagnostic> {
+    let unpack = |limit: u64, target: &mut dyn Write| {
+        io::copy(&mut MultiGzDecoder::new(bytes).take(limit + 1), target).map_err(|error| {
+            Diagnostic::error(format!("cannot unpack this gzip file: {error}"))
+                .help("it may be cut short: get it again")
+        })
+    };
     let mut unpacked = Vec::new();
-    MultiGzDecoder::new(bytes).take(limits::FILE_BYTES + 1).read_to_end(&mut unpacked).map_err(|error| {
-        Diagnostic::error(format!("cannot unpack this gzip file: {error}")).help("it may be cut short: get it again")
-    })?;
-    if unpacked.len() as u64 > limits::FILE_BYTES {
+    if unpack(USUAL_BYTES, &mut unpacked)? <= USUAL_BYTES {
+        return Ok(unpacked);
+    }
+    // Measured before it is kept, so that a bomb costs no memory.
+    let size = unpack(limits::FILE_BYTES, &mut io::sink())?;
+    if size > limits::FILE_BYTES {
         return Err(too_large());
     }
+    unpacked = Vec::with_capacity(size as usize);
+    unpack(size, &mut unpacked)?;
     Ok(unpacked)
 }
 
