@@ -12,8 +12,15 @@ use serde_json::{Value, json};
 use super::{Document, Schema};
 use crate::model::Gvk;
 
-/// The crate marks `metadata` required in every kind; the published spec does so only in these.
-const NEED_METADATA: [&str; 3] = ["Event", "ResourcePoolStatusRequest", "Eviction"];
+/// The crate marks `metadata` required in every kind, and the published spec only in these.
+const NEED_METADATA: [&str; 2] = ["io.k8s.api.core.v1.Event", "io.k8s.api.resource.v1alpha3.ResourcePoolStatusRequest"];
+
+/// The crate demands a `name` of these types of `core/v1`, which the published spec leaves optional.
+#[rustfmt::skip]
+const MAY_LACK_NAME: [&str; 8] = [
+    "ConfigMapEnvSource", "ConfigMapKeySelector", "ConfigMapProjection", "ConfigMapVolumeSource",
+    "LocalObjectReference", "SecretEnvSource", "SecretKeySelector", "SecretProjection",
+];
 
 struct Spec {
     generator: SchemaGenerator,
@@ -89,9 +96,16 @@ impl Spec {
             let definition = &mut definitions[name];
             definition["x-kubernetes-group-version-kind"] = json!([{"group": group, "version": version, "kind": kind}]);
             if let Some(Value::Array(required)) = definition.get_mut("required") {
-                required.retain(|field| field != "metadata" || NEED_METADATA.contains(&&**kind));
+                required.retain(|field| field != "metadata" || NEED_METADATA.contains(&&**name));
             }
         }
+        for name in MAY_LACK_NAME {
+            if let Value::Array(required) = &mut definitions[&format!("io.k8s.api.core.v1.{name}")]["required"] {
+                required.retain(|field| field != "name");
+            }
+        }
+        // And it makes this one optional.
+        definitions["io.k8s.api.events.v1.Event"]["required"] = json!(["eventTime"]);
         let mut document =
             Document::parse(json!({"swagger": "2.0", "definitions": definitions}).to_string().as_bytes());
         for (item, gvk, kind) in self.lists {

@@ -70,6 +70,8 @@ fn each_spec_builds_alone_and_imports() {
     }
 }
 
+/// The crate behind it has no list kinds and differs in what is required. `schema::builtin` makes up for each of those,
+/// so no difference is left but the wording of the lists' descriptions, which these facts do not hold.
 #[test]
 #[ignore = "needs scripts/test"]
 fn builtin_offers_what_the_published_spec_does() {
