@@ -135,10 +135,11 @@ impl Cluster {
         let path = path.as_ref().to_str().unwrap();
         self.kubectl(&["apply", "--server-side", "--force-conflicts", "--validate=false", "--filename", path])
             .succeeds();
-        // `kubectl wait` fails on a CRD that has no conditions yet, and takes its time over each.
+        // This fails while a CRD has no conditions yet, as does `kubectl wait`, which also takes its time over each.
         let states = r#"jsonpath={range .items[*]}{.status.conditions[?(@.type=="Established")].status},{end}"#;
         let deadline = Instant::now() + PATIENCE;
-        while !self.kubectl(&["get", "crds", "--output", states]).succeeds().stdout.replace("True,", "").is_empty() {
+        let are_all_true = |run: Run| run.code == Some(0) && run.stdout.replace("True,", "").is_empty();
+        while !are_all_true(self.kubectl(&["get", "crds", "--output", states])) {
             assert!(Instant::now() < deadline, "the CRDs of {path} were not established");
             thread::sleep(Duration::from_millis(200));
         }
