@@ -76,10 +76,7 @@ pub fn write(config: &Config, resolver: &Resolver, out: &Path, force: bool, prin
     let resolved = resolver.resolve(&remotes, printer.progress(), &mut errors);
     printer.progress().finish();
     let resolved: Vec<_> = resolved.into_iter().collect::<Option<_>>().ok_or(errors)?;
-    let changes =
-        vendor::write(out, &remotes.iter().copied().zip(resolved).collect::<Vec<_>>(), force, printer.progress());
-    printer.progress().finish();
-    let changes = changes?;
+    let changes = vendor::write(out, &remotes.iter().copied().zip(resolved).collect::<Vec<_>>(), force)?;
     resolver.commit()?;
 
     let written = changes.files.iter().filter(|change| change.content.is_some()).count();

@@ -1,4 +1,4 @@
-//! Puts files that another generator made in the output folder, with all the care that our own get.
+//! Puts files that k8sgen did not generate in a folder, with all the care that our own get.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -12,7 +12,7 @@ use crate::progress::Progress;
 pub fn replace(
     out: &Path,
     files: BTreeMap<String, String>,
-    layout: Layout,
+    layouts: &[Layout],
     force: bool,
 ) -> Result<Changes, Vec<Diagnostic>> {
     let lock = Lock::create(out)?;
@@ -27,7 +27,7 @@ pub fn replace(
     }
     let expected: Vec<&Expected> = all.iter().collect();
     let mut changes = survey.changes(&expected, texts);
-    survey.take_over(&[layout], &expected, &mut changes);
+    survey.take_over(layouts, &expected, &mut changes);
     let objections: Vec<_> = survey.manifest.fault.iter().cloned().chain(changes.objections(out)).collect();
     if !force && !objections.is_empty() {
         return Err(objections);

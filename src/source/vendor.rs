@@ -9,8 +9,7 @@ use super::{Content, Resolved, Scan, folder};
 use crate::config::source::Remote;
 use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
-use crate::output::{self, Changes, Expected, Lock, Manifest, Survey};
-use crate::progress::Progress;
+use crate::output::{self, Changes};
 
 /// Beside `k8sgen.toml`. Go would claim a folder called `vendor`.
 pub const FOLDER: &str = "k8sgen-vendor";
@@ -38,34 +37,8 @@ pub fn read(root: &Path, remote: &Remote, key: &Key) -> Option<Snapshot> {
 }
 
 /// Makes `root` hold these sources and nothing else of ours. It is written as an SDK is, with a manifest.
-pub fn write(
-    root: &Path,
-    sources: &[(&Remote, Resolved)],
-    force: bool,
-    progress: &Progress,
-) -> Result<Changes, Vec<Diagnostic>> {
-    let texts = texts(sources)?;
-    let lock = Lock::create(root)?;
-    let survey = Survey::take(root, Some(&lock))?;
-    let (mut expected, mut missing) = (Vec::new(), Vec::new());
-    for (path, text) in texts {
-        let mut file = Expected { path, digest: Digest::of_bytes(text.as_bytes()), once: false, stamp: None };
-        if !survey.confirm(&mut file) {
-            missing.push((file.clone(), text));
-        }
-        expected.push(file);
-    }
-    let changes = survey.changes(&expected.iter().collect::<Vec<_>>(), missing);
-    let files = changes.files.iter().filter_map(|change| change.objection(root));
-    let objections: Vec<_> = survey.manifest.fault.iter().cloned().chain(files).collect();
-    if !force && !objections.is_empty() {
-        return Err(objections);
-    }
-    let manifest = Manifest::print(&BTreeMap::new(), expected.iter().map(|file| (&*file.path, file.digest)).collect());
-    if !changes.files.is_empty() || !survey.manifest.is_exactly(&manifest) {
-        output::apply(root, &lock, &changes, &manifest, progress)?;
-    }
-    Ok(changes)
+pub fn write(root: &Path, sources: &[(&Remote, Resolved)], force: bool) -> Result<Changes, Vec<Diagnostic>> {
+    output::replace(root, texts(sources)?, &[], force)
 }
 
 fn texts(sources: &[(&Remote, Resolved)]) -> Result<BTreeMap<String, String>, Diagnostic> {

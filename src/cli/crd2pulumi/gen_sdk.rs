@@ -63,7 +63,7 @@ pub fn generate(
             Delegated::Java => finish_java(&mut files, package).then_some("java"),
         };
         let layout = Layout::whole("", extension.ok_or_else(|| unfamiliar(language))?);
-        report.outcome = match output::replace(&package.out, files, layout, options.force) {
+        report.outcome = match output::replace(&package.out, files, &[layout], options.force) {
             Ok(changes) => Some(Outcome::of(changes)),
             Err(errors) => {
                 report.diagnostics.extend(errors);
