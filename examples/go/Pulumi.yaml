@@ -1,0 +1,3 @@
+name: widgets
+description: A Widget and a Gadget, typed by an SDK that k8sgen generates.
+runtime: go
