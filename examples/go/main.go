@@ -14,10 +14,8 @@ func main() {
 }
 
 func program(ctx *pulumi.Context) error {
-	metadata := metav1.ObjectMetaArgs{Labels: pulumi.StringMap{"app": pulumi.String("shop")}}
-
 	widget, err := widgetsv1.NewWidget(ctx, "storefront", &widgetsv1.WidgetArgs{
-		Metadata: metadata,
+		Metadata: metav1.ObjectMetaArgs{Name: pulumi.String("storefront")},
 		Spec: widgetsv1.WidgetSpecArgs{
 			Image: pulumi.String("nginx:1.27"),
 			Size:  pulumi.String("medium"),
@@ -36,7 +34,6 @@ func program(ctx *pulumi.Context) error {
 	ctx.Export("widgetName", name)
 
 	_, err = gadgetsv1.NewGadget(ctx, "backup", &gadgetsv1.GadgetArgs{
-		Metadata: metadata,
 		Spec: gadgetsv1.GadgetSpecArgs{
 			From:    gadgetsv1.GadgetSpecFromArgs{Url: pulumi.Sprintf("http://%s/orders", name)},
 			To:      gadgetsv1.GadgetSpecToArgs{Url: pulumi.String("https://backup.example.com/orders")},

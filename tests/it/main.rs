@@ -12,6 +12,7 @@ mod diff;
 mod errors;
 mod explain;
 mod git;
+mod go;
 mod helm;
 mod history;
 mod incremental;
