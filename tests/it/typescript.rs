@@ -119,7 +119,7 @@ fn awkward_names_and_text_compile_and_are_sent_unchanged() {
         manifest.as_object_mut().unwrap().retain(|key, _| key != "id" && key != "urn");
         space.write(&format!("manifests/{index}.json"), manifest.to_string());
     }
-    for label in ["index", "function", "package", "utilities", "pulumi", "runtime", "undefined", "string"] {
+    for label in "index function package utilities pulumi runtime undefined string exports require global".split(' ') {
         space.write(&format!("crds/{label}.json"), crd::with_fields(&format!("{label}.example.com"), "Array", &["a"]));
     }
     space.build();

@@ -70,7 +70,7 @@ fn definition(mut out: &mut String, resource: &Resource) {
     }
     put!(out, " }},");
 
-    let is_input = |field: &Field| inputs.iter().any(|input| input.wire == field.wire);
+    let is_input = |field: &Field| inputs.binary_search_by_key(&&field.wire, |input| &input.wire).is_ok();
     list(out, "inputs", wires(inputs, |field| field.constant.is_none()));
     list(out, "required", wires(inputs, |field| field.required && !names::is_dropped(&field.wire)));
     list(out, "outputs", wires(outputs, |field| !is_input(field)));
