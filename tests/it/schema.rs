@@ -56,6 +56,7 @@ fn it_keeps_what_the_crd_says() {
         "zones": {"type": "object", "additionalProperties": named},
         "values": open,
         "error-retry": {"type": "boolean"},
+        "wait": {"type": "boolean"},
     });
     let space = space_with(json!({"type": "object", "required": ["mode"], "properties": properties}));
     space.build();
@@ -68,8 +69,9 @@ fn it_keeps_what_the_crd_says() {
         "mode": named("ThingSpecMode"),
         "port": {"oneOf": [{"type": "integer"}, {"type": "string"}]},
         "zones": {"type": "object", "additionalProperties": named("ThingSpecZones")},
+        "wait": {"type": "boolean"},
         "values": {"oneOf": [named("ThingSpecValues"), any_map]},
-        "error-retry": {"type": "boolean", "language": {"csharp": {"name": "ErrorRetry"}, "java": {"name": "errorRetry"}}},
+        "error-retry": {"type": "boolean", "language": {"csharp": {"name": "ErrorRetry"}}},
     });
     assert_eq!(*spec, json!({"type": "object", "properties": expected, "required": ["mode"]}));
     assert_eq!((&patch["required"], &patch["properties"]["mode"]), (&Value::Null, &named("ThingSpecMode")));

@@ -21,11 +21,6 @@ const CAPITALISED: [&str; 14] = [
 /// Methods that every object has in C#.
 const INHERITED: [&str; 4] = ["Equals", "GetHashCode", "GetType", "ToString"];
 
-/// Methods that every object has in Java, and those of the generated builders.
-#[rustfmt::skip]
-const JAVA_METHODS: [&str; 10] =
-    ["build", "builder", "clone", "finalize", "getClass", "hashCode", "notify", "notifyAll", "toString", "wait"];
-
 pub fn of_package(package: &Package, modules: &[Arc<Module>]) -> Value {
     let meta = ModuleId::meta();
     let mut homes = BTreeMap::from([(meta.to_string(), &meta)]);
@@ -75,18 +70,22 @@ pub fn rename(properties: &mut Properties, class: &str) {
     };
     let own = [class.into(), format!("{class}Args"), "Empty".into(), "Get".into()];
     let mut taken: FxHashSet<String> = INHERITED.map(String::from).into_iter().chain(own).collect();
-    let mut unnamed = Vec::new();
+    let (mut unnamed, mut in_java) = (Vec::new(), FxHashSet::default());
     // Backwards, so that of `name` and `Name` the usual spelling keeps its name.
     for (wire, property) in properties.iter_mut().rev() {
-        if !is_identifier(wire) || JAVA_METHODS.contains(&&**wire) || !taken.insert(capital(wire)) {
-            unnamed.push((wire, property));
+        // Java's generator makes an identifier of any name, and some of its releases mishandle one that it is given.
+        let java = wire.replace('-', "").replace(|each: char| !each.is_alphanumeric() && each != '$', "_");
+        let suits_java = in_java.insert(java);
+        if !suits_java || !is_identifier(wire) || !taken.insert(capital(wire)) {
+            unnamed.push((wire, property, suits_java));
         }
     }
-    taken.extend(JAVA_METHODS.map(capital));
-    for (wire, property) in unnamed.into_iter().rev() {
+    for (wire, property, suits_java) in unnamed.into_iter().rev() {
         let name = first_free(&word(wire, "Field"), |name| taken.insert(name.into()));
-        let java = name[..1].to_ascii_lowercase() + &name[1..];
-        property.language = json!({"csharp": {"name": name}, "java": {"name": java}});
+        property.language = json!({"csharp": {"name": name}});
+        if !suits_java {
+            property.language["java"] = json!({"name": name[..1].to_ascii_lowercase() + &name[1..]});
+        }
     }
 }
 

@@ -29,7 +29,7 @@ fn read<'a>(path: &str, text: &'a str, visit: Visitor<'_, 'a>) {
             match keyword {
                 "namespace" if indent == 0 => label = name,
                 "namespace" => visit(Declaration::Scope(format!("{label}/{name}/_{}", parts[1]))),
-                _ if code.ends_with("/provider\";") || code.ends_with("/_input\";") => {
+                _ if code.ends_with("/kubernetes/provider\";") || code.ends_with("/_input\";") => {
                     let names = code.split(['{', '}']).skip(1).take(1).flat_map(|names| names.split(','));
                     names.for_each(|name| visit(Declaration::Alias(name.trim(), "lent")));
                 }
