@@ -14,6 +14,8 @@ use crate::diagnostic::Diagnostic;
 
 /// These decide what a daemon reads, and where it is found. None holds a secret.
 const VARIABLES: [&str; 4] = ["PATH", "KUBECONFIG", "XDG_CACHE_HOME", "XDG_STATE_HOME"];
+/// The allocator keeps freed memory for speed, which would more than double what a daemon holds for weeks.
+const THRIFT: [&str; 2] = ["MIMALLOC_ALLOW_THP", "MIMALLOC_PURGE_DELAY"];
 const LONGEST_START: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -26,11 +28,9 @@ pub struct Launch {
 
 impl Launch {
     pub fn new(folder: &Path, args: Vec<OsString>) -> Self {
-        Self {
-            folder: folder.into(),
-            args,
-            environment: VARIABLES.map(|name| (name.into(), std::env::var_os(name))).into(),
-        }
+        let inherited = VARIABLES.iter().map(|&name| (name.into(), std::env::var_os(name)));
+        let environment = inherited.chain(THRIFT.map(|name| (name.into(), Some("0".into())))).collect();
+        Self { folder: folder.into(), args, environment }
     }
 
     pub fn command_line(&self) -> Result<Vec<OsString>, Diagnostic> {
