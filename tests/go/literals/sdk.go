@@ -89,7 +89,8 @@ func load(path, folder string) *pkg {
 		}
 		source := must(os.ReadFile(name))
 		if !strings.HasPrefix(filepath.Base(name), "pulumiTypes") {
-			if match := registration.FindSubmatch(source); match != nil {
+			// A kind `XList` shares its token with the list of `X`, whose name is longer and whose file comes later.
+			if match := registration.FindSubmatch(source); match != nil && p.resources[string(match[2])] == "" {
 				p.resources[string(match[2])] = string(match[1])
 			}
 		}

@@ -29,7 +29,7 @@ func main() {
 		}))
 		Must(corev1.NewSecret(ctx, "secret", &corev1.SecretArgs{StringData: data}, pulumi.Provider(provider)))
 		Must(corev1.NewSecretPatch(ctx, "secret-patch", &corev1.SecretPatchArgs{Data: data}))
-		Must(autoscalingv2.NewHorizontalPodAutoscaler(ctx, "scaler", nil))
+		Must(autoscalingv2.NewHorizontalPodAutoscalerPatch(ctx, "scaler", nil))
 		Must(corev1.GetNamespace(ctx, "read", pulumi.ID("default"), nil))
 		service := Must(corev1.NewService(ctx, "service", &corev1.ServiceArgs{
 			Spec: corev1.ServiceSpecArgs{Type: corev1.ServiceSpecTypeNodePort},
@@ -60,7 +60,7 @@ func main() {
 	Equal("secret inputs", sent["secret"].Inputs["stringData"].IsSecret() && sent["secret-patch"].Inputs["data"].IsSecret(), true)
 	Equal("secret outputs", sent["secret"].RegisterRPC.AdditionalSecretOutputs, []string{"data", "stringData"})
 	Equal("a secret", engine.Inputs("secret"), `{"apiVersion":"v1","kind":"Secret","stringData":{"key":"value"}}`)
-	Equal("an alias", sent["scaler"].RegisterRPC.Aliases[0].GetSpec().Type, "kubernetes:autoscaling/v1:HorizontalPodAutoscaler")
+	Equal("an alias", sent["scaler"].RegisterRPC.Aliases[0].GetSpec().Type, "kubernetes:autoscaling/v1:HorizontalPodAutoscalerPatch")
 	Equal("a read", sent["read"].TypeToken+" "+sent["read"].ID, "kubernetes:core/v1:Namespace default")
 	Equal("a custom resource", engine.Inputs("custom"), `{"apiVersion":"example.com/v1","kind":"Widget","spec":{"size":1}}`)
 	Equal("its token", sent["custom"].TypeToken, "kubernetes:example.com/v1:Widget")
