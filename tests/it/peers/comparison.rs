@@ -99,7 +99,8 @@ fn compare_on_the_corpus(language: &Language) {
             }
         }
     }
-    writeln!(std::io::stderr(), "{}: compared {compared} names; excused {faults:#?}", language.name).unwrap();
+    // Past the harness, which would hide the figures of a passing test.
+    let _ = writeln!(std::io::stderr(), "{}: compared {compared} names; excused {faults:#?}", language.name);
     assert!(unexplained.is_empty(), "{} differences:\n{}", unexplained.len(), unexplained.join("\n"));
     let guide = fs::read_to_string(repository().join("docs/migration.md")).unwrap();
     faults.keys().for_each(|fault| assert!(guide.contains(fault), "the migration guide lacks: {fault}"));
