@@ -89,9 +89,12 @@ func load(path, folder string) *pkg {
 		}
 		source := must(os.ReadFile(name))
 		if !strings.HasPrefix(filepath.Base(name), "pulumiTypes") {
-			// A kind `XList` shares its token with the list of `X`, whose name is longer and whose file comes later.
-			if match := registration.FindSubmatch(source); match != nil && p.resources[string(match[2])] == "" {
-				p.resources[string(match[2])] = string(match[1])
+			if match := registration.FindSubmatch(source); match != nil {
+				// A kind `XList` shares its token with the list of `X`, which is then called `X_List`.
+				token, name := string(match[2]), string(match[1])
+				if p.resources[token] == "" || !strings.HasSuffix(name, "_List") && !strings.HasSuffix(name, "_Patch") {
+					p.resources[token] = name
+				}
 			}
 		}
 		file := must(parser.ParseFile(token.NewFileSet(), name, source, parser.SkipObjectResolution))
