@@ -9,7 +9,7 @@ pub fn wiring(package: &Package, language: Language, folder: &str) -> Vec<String
     let (folder, path) = (word(folder), word(&path));
     match language {
         Language::Python => vec![format!("pip install -e {folder}    # or: uv add --editable {folder}")],
-        Language::Nodejs => vec![format!("npm install {path}")],
+        Language::Nodejs => vec![format!("npm install {path}    # or: pnpm add link:{folder}")],
         Language::Go => super::go::wiring(package, &path),
         Language::Schema => vec![format!("pulumi package gen-sdk {folder}/schema.json --language dotnet")],
     }

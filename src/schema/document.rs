@@ -146,7 +146,9 @@ impl Document {
         for (property, schema) in &schema.properties {
             collect_edges(property, schema, true, &mut edges);
         }
-        let inline = (!schema.has_fields()).then(|| schema.clone());
+        // The official SDKs give a name to a struct of the built-in API that has no fields yet.
+        let is_empty_struct = name.starts_with("io.k8s.api.") && schema.kind == Some(Kind::Object) && schema.element.is_none();
+        let inline = (!schema.has_fields() && !is_empty_struct).then(|| schema.clone());
         if inline.is_some() {
             collect_edges(&Text::from(""), &schema, false, &mut edges);
         }

@@ -37,6 +37,10 @@ def typed_dicts_know_their_required_keys():
     assert k8s.core.v1.ContainerArgsDict.__required_keys__ == {"name"}
 
 
+def structs_without_fields_have_classes():
+    assert vars(k8s.scheduling.v1alpha2.BasicSchedulingPolicyArgs()) == {}
+
+
 def both_constructor_forms_send_the_same():
     metadata = {"generate_name": "a", "labels": {"keep_me": "b"}}
 
