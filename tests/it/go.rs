@@ -91,7 +91,7 @@ fn the_example_runs_and_sees_a_regenerated_field_but_no_misspelt_one() {
     go(&folder, &["test", "."]).succeeds();
 
     let size = "Size: ";
-    space.edit("examples/go/main.go", |text| text.replace(size, "Colour: pulumi.String(\"red\"),\nSize: "));
+    space.edit("examples/go/main.go", |text| text.replacen(size, "Colour: pulumi.String(\"red\"),\nSize: ", 1));
     go(&folder, &["vet", "."]).exits(1).says("unknown field Colour");
     space.edit("schemas/widget.yaml", crd::add_field("colour"));
     build();
