@@ -63,6 +63,8 @@ fn fault(set: &str, difference: &Difference) -> Option<&'static str> {
         Some("Types of the API server itself")
     } else if theirs.starts_with("name on the wire") && is_defined_twice {
         Some("Two fields with one name in Python")
+    } else if ours.is_none() && member.starts_with("__") {
+        Some("A field like `-Xms` in Python")
     } else if set.starts_with("legacy-") {
         Some(LEGACY)
     } else {

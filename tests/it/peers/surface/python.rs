@@ -49,7 +49,7 @@ fn read<'a>(path: &str, text: &'a str, visit: Visitor<'_, 'a>) {
             // The second constructor of a resource takes `args`, and ours has it on one line.
             (8 | 17, (name, rest)) if rest.starts_with(": ") && (name != "args" || owner.ends_with("Args")) => {
                 // Its resources give every parameter a default, and then refuse to do without the required ones.
-                let is_optional = rest.contains(" = None") && owner.ends_with("Args");
+                let is_optional = rest.contains(" = None") && owner.ends_with("Args") && !module.ends_with("/outputs");
                 member(name, "parameter", if is_optional { "?" } else { "" });
             }
             _ => {}
