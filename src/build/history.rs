@@ -23,6 +23,9 @@ pub const HISTORY: &str = "history";
 /// The names of the definitions of modules, by their keys.
 type Definitions = BTreeMap<Digest, Vec<Text>>;
 
+/// A path, what was written to it, and what stood there before.
+type Written = (String, Digest, Reason);
+
 #[derive(Default, Serialize, Deserialize)]
 struct History {
     /// Of the configuration, when files were last written.
@@ -31,7 +34,7 @@ struct History {
     pending: BTreeSet<String>,
     definitions: Definitions,
     /// Each with the files that no later one has touched.
-    builds: Vec<(Cause, Vec<(String, Digest, Reason)>)>,
+    builds: Vec<(Cause, Vec<Written>)>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
