@@ -164,9 +164,9 @@ impl PackageConfig {
                 problems.push((value, Diagnostic::error(format!("`{value}` is not a valid {what}")).help(help)));
             }
         };
-        let words = "start with a letter, and use at most 100 letters, digits, `-` and `_`";
+        let words = "use at most 100 letters and digits, with `-` or `_` between them, and start with a letter";
         for name in self.name.iter().chain(&settings.python.prefix) {
-            require(name.as_str(), is_name(name, "-_"), "package name", words);
+            require(name.as_str(), is_name(name, "-_") && !name.ends_with(['-', '_']), "package name", words);
         }
         for name in settings.python.distribution.iter().chain(settings.python.dependencies.keys()) {
             require(name, is_name(name, "-_."), "distribution name", words);

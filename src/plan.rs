@@ -108,6 +108,11 @@ pub fn plan(origins: &[Origin], config: &PackageConfig) -> Plan {
     let builtin = definitions.iter().any(|definition| definition.is_builtin_kind());
     let name = config.name.clone().unwrap_or_else(|| if builtin { "kubernetes" } else { "crds" }.into());
     let package = Arc::new(Package { name, builtin, settings: config.settings.clone() });
+    if !builtin && package.name == "kubernetes" && !definitions.is_empty() {
+        let error =
+            Diagnostic::error("a package of CRDs needs the official `kubernetes` package, and cannot take its name");
+        diagnostics.push(error.help("choose another name, or add `kubernetes:builtin` to the sources"));
+    }
 
     let roots = select::select(&definitions, &config.selection, &mut diagnostics);
     let reached = reach::reach(&definitions, &roots, builtin, &mut diagnostics);

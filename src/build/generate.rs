@@ -172,7 +172,7 @@ impl Builder {
         let mut fallbacks = Vec::new();
         for ((input, record), outline) in inputs.iter().zip(records.iter_mut()).zip(&outlines) {
             diagnostics.extend(outline.diagnostics.iter().map(|diagnostic| diagnostic.clone().in_file(&input.name)));
-            record.last_good = record.last_good.filter(|_| !outline.diagnostics.is_empty());
+            record.last_good = record.last_good.filter(|_| outline.has_errors());
             // Other kinds of its module are rewritten, and the files that stay must still find their types.
             if let Some(digest) = record.last_good.filter(|_| keep_going)
                 && let Some(outline) = self.library.recall(digest)

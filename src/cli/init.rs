@@ -106,7 +106,7 @@ fn candidates(roots: &[String], printer: &Printer) -> Vec<Candidate> {
         Some(Candidate {
             path: slashed(input.name.as_ref()),
             has_schemas: kinds.clone().next().is_some(),
-            has_errors: !outline.diagnostics.is_empty(),
+            has_errors: outline.has_errors(),
             is_builtin: kinds.any(|entry| is_builtin(&entry.name)),
         })
     };

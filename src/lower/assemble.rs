@@ -94,7 +94,7 @@ fn add_root(module: &mut Module, definition: &Lowered, patch: bool, fields: Vec<
         group: role.group.clone(),
         description: definition.description.clone(),
         fields,
-        open: false,
+        open: role.kind.is_none() && definition.root.open,
         is_resource: identity.is_some(),
     }));
     if is_service_spec(role) && !patch {

@@ -204,8 +204,11 @@ impl Cast<'_> {
             return Some(Link::Inline(schema.clone()));
         }
         let Seat { module, used, name, twin } = self.seats[position?].as_ref()?;
+        // The items of a list keep their typed outputs, as the resource itself does.
+        let open =
+            definition.variant.is_none() && definition.parts.iter().any(|(_, entry)| entry.preserves_unknown_fields);
         let reference =
-            |name: &Text, is_resource| TypeRef { module: module.clone(), name: name.clone(), open: false, is_resource };
+            |name: &Text, is_resource| TypeRef { module: module.clone(), name: name.clone(), open, is_resource };
         let has_patch_resource = used.as_resource && definition.variant == Some(Variant::Plain);
         let twin = twin.as_ref().filter(|_| used.as_twin).map(|twin| reference(twin, has_patch_resource));
         Some(Link::Object { plain: reference(name, used.as_resource), twin })

@@ -26,7 +26,14 @@ impl Document {
     fn try_read_crd(&mut self, crd: &Place, reader: &mut Reader) -> Option<()> {
         let errors_before = reader.errors;
         let legacy = is_legacy(crd, reader);
-        let spec = reader.require(crd, "spec", "{group: ..., names: ..., versions: ...}")?;
+        let Some(spec) = crd.get("spec") else {
+            reader.error(
+                crd,
+                "this CRD has no `spec`",
+                "add one, or if the file is only a patch, move it out of the sources",
+            );
+            return None;
+        };
         reader.is_map(&spec).then_some(())?;
 
         let group =
@@ -107,6 +114,7 @@ fn read_version<'p>(version: &'p Place<'p, '_>, reader: &mut Reader) -> Option<V
     let deprecated = version.get("deprecated").and_then(|flag| reader.boolean(&flag)).unwrap_or(false);
     let warning = version.get("deprecationWarning").and_then(|text| reader.description(&text));
     let schema = version.get("schema").and_then(|holder| root_schema(&holder, reader));
+    version.entries().for_each(|(key, value)| reader.warn_if_misspelt(&value, key, &["schema"]));
     if let Some(misplaced) = version.get("openAPIV3Schema") {
         reader.error(&misplaced, "`openAPIV3Schema` is in the wrong place", "indent it under `schema`");
     }
@@ -139,7 +147,7 @@ fn root_schema(holder: &Place, reader: &mut Reader) -> Option<Schema> {
 
 impl Schema {
     /// Adds what the API server allows in every resource, whatever its schema says.
-    fn into_resource(mut self) -> Self {
+    pub(super) fn into_resource(mut self) -> Self {
         let is_own = |name: &str| !matches!(name, "apiVersion" | "kind" | "metadata");
         self.preserves_unknown_fields |= self.properties.is_empty() || self.element.is_some();
         if self.preserves_unknown_fields {

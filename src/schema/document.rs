@@ -46,6 +46,7 @@ pub struct Entry {
     pub edges: Vec<Edge>,
     /// Whether it has an array of `items`.
     pub has_items: bool,
+    pub preserves_unknown_fields: bool,
     /// The schema itself if it has no fields, since those that refer to it then take its type as their own.
     pub inline: Option<Arc<Schema>>,
 }
@@ -69,6 +70,12 @@ pub struct Edge {
     pub direct: bool,
 }
 
+impl Outline {
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+}
+
 impl Document {
     /// Never fails: faults are in the outline, beside all that could be read.
     pub fn parse(bytes: &[u8]) -> Self {
@@ -88,7 +95,7 @@ impl Document {
         if let Err(error) = self.read_objects(text, &mut reader) {
             reader.diagnostics.push(error);
         }
-        if !reader.diagnostics.is_empty()
+        if reader.diagnostics.iter().any(Diagnostic::is_error)
             && let Some(cause) = sniff::cause_of_failure(text)
         {
             return vec![cause];
@@ -124,6 +131,10 @@ impl Document {
     }
 
     fn read_object(&mut self, object: &Node, reader: &mut Reader) {
+        if let Some(second) = start_of_second_crd(&Place::root(object)) {
+            let error = Diagnostic::error("two objects follow each other here as one document");
+            return reader.diagnostics.push(reader.locate(error.help("put a line `---` between them"), second));
+        }
         let items = object.get("items").and_then(Node::items).unwrap_or_default();
         match object.text_of("kind") {
             Some("CustomResourceDefinition") if is_crd(object) => self.read_crd(&Place::root(object), reader),
@@ -132,7 +143,7 @@ impl Document {
                 items.iter().for_each(|crd| self.read_crd(&Place::root(crd), reader))
             }
             Some("List") => items.iter().for_each(|item| self.read_object(item, reader)),
-            Some(_) => {}
+            Some(_) => reader.warn_if_misspelt_kind(&Place::root(object)),
             None => match object.items() {
                 Some(objects) => objects.iter().for_each(|item| self.read_object(item, reader)),
                 None => self.read_spec(&Place::root(object), reader),
@@ -147,14 +158,25 @@ impl Document {
             collect_edges(property, schema, true, &mut edges);
         }
         // The official SDKs give a name to a struct of the built-in API that has no fields yet.
-        let is_empty_struct = name.starts_with("io.k8s.api.") && schema.kind == Some(Kind::Object) && schema.element.is_none();
+        let is_empty_struct =
+            name.starts_with("io.k8s.api.") && schema.kind == Some(Kind::Object) && schema.element.is_none();
         let inline = (!schema.has_fields() && !is_empty_struct).then(|| schema.clone());
         if inline.is_some() {
             collect_edges(&Text::from(""), &schema, false, &mut edges);
         }
         let has_items = schema.property("items").is_some_and(|items| items.kind == Some(Kind::Array));
-        let digest = Digest::of(&schema);
-        self.outline.entries.push(Entry { name, line, digest, gvk, crd, edges, has_items, inline });
+        let (digest, preserves_unknown_fields) = (Digest::of(&schema), schema.preserves_unknown_fields);
+        self.outline.entries.push(Entry {
+            name,
+            line,
+            digest,
+            gvk,
+            crd,
+            edges,
+            has_items,
+            preserves_unknown_fields,
+            inline,
+        });
         self.schemas.push(schema);
     }
 }
@@ -162,6 +184,13 @@ impl Document {
 /// Other objects name that kind too, such as the target of a patch or an entry of a Kustomize configuration.
 fn is_crd(object: &Node) -> bool {
     object.get("apiVersion").is_some() || object.get("spec").is_some()
+}
+
+/// `cat` joins files without a separator, and the last of two equal keys would hide all objects but one.
+fn start_of_second_crd(object: &Place) -> Option<Mark> {
+    let values = |key| object.entries().filter(move |(name, _)| *name == key).map(|(_, value)| value.node);
+    values("kind").any(|kind| kind.text() == Some("CustomResourceDefinition")).then_some(())?;
+    values("apiVersion").nth(1).or_else(|| values("spec").nth(1)).map(|node| node.mark)
 }
 
 fn collect_edges(property: &Text, schema: &Schema, direct: bool, edges: &mut Vec<Edge>) {

@@ -18,6 +18,9 @@ const TYPES: [(&str, Kind); 6] = [
     ("number", Kind::Number),
 ];
 
+/// The keywords that decide a type.
+const SHAPING: [&str; 6] = ["type", "properties", "required", "items", "additionalProperties", "enum"];
+
 /// Formats that only give the width of a number.
 const WIDTHS: [&str; 4] = ["int32", "int64", "float", "double"];
 
@@ -117,7 +120,7 @@ impl Reader<'_> {
             "maxItems" => Keyword::MaxItems,
             "minProperties" => Keyword::MinProperties,
             "maxProperties" => Keyword::MaxProperties,
-            _ => return,
+            _ => return self.warn_if_misspelt(value, key, &SHAPING),
         };
         add(numeric, self.number(value).map(|number| number.to_string().into()));
     }
@@ -176,6 +179,10 @@ impl Reader<'_> {
             self.error(value, "this `$ref` does not name a definition of the spec", help);
         }
         match name? {
+            // Aggregated API servers publish their own copy under a numbered name.
+            copy if copy.strip_prefix(OBJECT_META).is_some_and(|rest| rest.starts_with("_v")) => {
+                Some(self.intern(OBJECT_META))
+            }
             escaped if escaped.contains('~') => Some(self.intern(&escaped.replace("~1", "/").replace("~0", "~"))),
             name => Some(self.intern(name)),
         }
@@ -206,6 +213,10 @@ impl Schema {
 
 impl Deferred<'_, '_> {
     fn settle(mut self, mut schema: Schema) -> Schema {
+        // Without a type this allows any value, whatever else is said of some.
+        if schema.preserves_unknown_fields && schema.kind.is_none() && schema.properties.is_empty() {
+            (schema.element, self.any_of) = (None, Vec::new());
+        }
         if self.int_or_string {
             schema.kind = Some(Kind::IntOrString);
             self.any_of.clear();
@@ -239,6 +250,8 @@ impl Deferred<'_, '_> {
             });
             schema = Schema::all_of(&[schema].into_iter().chain(self.all_of).chain(choices).collect::<Vec<_>>());
         }
+        // A map of which some member lists a few keys.
+        schema.preserves_unknown_fields |= schema.has_fields() && schema.element.is_some();
         if self.embedded && schema.has_fields() {
             schema.embed();
         }

@@ -33,9 +33,12 @@ impl Schema {
         let required = sorted(self.required.iter().chain(&other.required).flatten().cloned().collect());
         both.required = Some(required).filter(|names| !names.is_empty());
         if let Some(reference) = self.reference.as_ref().or(other.reference.as_ref()) {
-            // The fields of the other definition are not known here, so they must at least pass.
-            both.preserves_unknown_fields |= both.has_fields();
-            both.reference = Some(reference.clone()).filter(|_| !both.has_fields());
+            // The fields of a definition are not known here, so beside any others they must at least pass.
+            let stands_alone = !both.has_fields() && other.reference.as_ref().is_none_or(|other| other == reference);
+            both.reference = stands_alone.then(|| reference.clone());
+            if !stands_alone {
+                (both.kind, both.preserves_unknown_fields) = (Some(Kind::Object), true);
+            }
         }
         both
     }

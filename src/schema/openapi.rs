@@ -25,12 +25,19 @@ impl Document {
             let gvk = read_gvk(&definition, reader);
             if is_builtin(name) {
                 schema = as_official_sdks_have_it(name, schema);
+            } else if gvk.is_some() && is_published_without_metadata(&schema) {
+                schema = schema.into_resource();
             }
             if reader.errors == errors_before {
                 self.define(reader.intern(name), reader.line(definition.node.mark), gvk, None, schema);
             }
         }
     }
+}
+
+/// An API server publishes a CRD that keeps unknown fields as a bare object, and some write `metadata` in place.
+fn is_published_without_metadata(schema: &Schema) -> bool {
+    schema.properties.is_empty() || schema.property("metadata").is_some_and(|metadata| metadata.reference.is_none())
 }
 
 fn read_gvk(definition: &Place, reader: &mut Reader) -> Option<Gvk> {

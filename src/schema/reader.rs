@@ -119,6 +119,25 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Unknown keys are no error, but one that is nearly a known one takes types away without a word.
+    pub fn warn_if_misspelt(&mut self, place: &Place, word: &str, known: &[&str]) {
+        let is_near = |meant: &&&str| {
+            let most = if meant.len() < 8 { 1 } else { 2 };
+            meant.len().abs_diff(word.len()) <= most && (1..=most).contains(&strsim::osa_distance(word, meant))
+        };
+        if let Some(meant) = known.iter().find(is_near).filter(|_| self.diagnostics.len() < limits::ERRORS) {
+            let warning = Diagnostic::warning(format!("`{word}` means nothing here, and is passed over"));
+            let warning = warning.at_path(place.to_string()).help(format!("did you mean `{meant}`?"));
+            self.diagnostics.push(self.locate(warning, place.node.mark));
+        }
+    }
+
+    pub fn warn_if_misspelt_kind(&mut self, object: &Place) {
+        if let Some(kind) = object.get("kind") {
+            self.warn_if_misspelt(&kind, kind.node.text().unwrap_or_default(), &["CustomResourceDefinition"]);
+        }
+    }
+
     fn expect<T>(&mut self, place: &Place, value: Option<T>, expected: &str) -> Option<T> {
         if value.is_none() {
             let message = format!("{} must be {expected}, and is {}", place.key(), place.node.describe());

@@ -10,6 +10,8 @@ pub fn impostor(text: &str) -> Option<Diagnostic> {
         ("this is an HTML page, not a schema", "download the raw file, not the page that shows it")
     } else if opens_with("version https://git-lfs.") {
         ("this is a Git LFS pointer, not the file itself", "run `git lfs pull`")
+    } else if (opens_with("//") || opens_with("/*")) && text.contains("\"CustomResourceDefinition\"") {
+        ("JSON does not allow comments", "remove this one")
     } else if text.as_bytes().get(257..262) == Some(b"ustar") && text.contains('\0') {
         return Some(Diagnostic::error("this is a tar archive").help("unpack it, and name the folder as the source"));
     } else {

@@ -20,7 +20,11 @@ pub const NOT_INPUT_MARKERS: [&str; 3] = [MANIFEST, TAG_FILE, "pyvenv.cfg"];
 pub fn is_input_name(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     let unpacked = name.strip_suffix(".gz").unwrap_or(&name);
-    !name.starts_with(['.', '#']) && [".yaml", ".yml", ".json"].iter().any(|extension| unpacked.ends_with(extension))
+    // A Pulumi project has one of these, and they may hold comments.
+    let is_compiler_settings = name.starts_with("tsconfig.") || name == "jsconfig.json";
+    !is_compiler_settings
+        && !name.starts_with(['.', '#'])
+        && [".yaml", ".yml", ".json"].iter().any(|extension| unpacked.ends_with(extension))
 }
 
 /// Whether a file or folder of this name is passed over, whatever it holds.

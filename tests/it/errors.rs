@@ -204,3 +204,27 @@ fn a_file_in_the_way_is_kept_until_force() {
     space.try_build(&["--force"]).succeeds();
     space.assert_equals_clean_build();
 }
+
+#[test]
+fn files_joined_without_a_separator_are_an_error() {
+    let space = Space::with(&["widget.yaml", "gadget.yaml"]);
+    let widget = space.read("crds/widget.yaml");
+    let line = widget.lines().count() + 3;
+    refusal(widget + &space.read("crds/gadget.yaml")).says("put a line `---`").says(&format!("bad.yaml:{line}"));
+}
+
+#[test]
+fn a_misspelling_that_would_lose_types_is_a_warning() {
+    for (right, wrong) in [("properties:", "propertes:"), (" schema:", " schemas:"), ("Definition\n", "Definitions\n")]
+    {
+        let space = Space::with(&["widget.yaml", "gadget.yaml"]);
+        space.edit("crds/widget.yaml", |text| text.replacen(right, wrong, 1));
+        space.try_build(&[]).succeeds().says("did you mean");
+        space.try_build(&["--deny-warnings"]).exits(2);
+    }
+}
+
+#[test]
+fn crds_alone_cannot_take_the_name_of_the_package_that_they_need() {
+    Space::with(&["widget.yaml"]).try_build(&["--name", "kubernetes"]).exits(2).says("add `kubernetes:builtin`");
+}

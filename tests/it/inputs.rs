@@ -175,3 +175,32 @@ fn thousands_of_colliding_names_all_get_one() {
     let outputs = String::from_utf8_lossy(&sdk["python/pulumi_crds/example/v1/outputs.py"]).into_owned();
     assert!(outputs.contains("class ThingSpec_A_4095(") && outputs.contains("def a_____________4096(self)"));
 }
+
+#[test]
+fn custom_kinds_of_a_spec_keep_their_resources_and_their_unknown_fields() {
+    let reference = |name: &str| json!({"$ref": format!("#/definitions/{name}")});
+    let kind = |kind: &str, properties: Value| {
+        let gvk = json!([{"group": "example.com", "version": "v1", "kind": kind}]);
+        json!({"type": "object", "properties": properties, "x-kubernetes-group-version-kind": gvk})
+    };
+    let fields = json!({
+        "metadata": reference("io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta_v2"),
+        "open": reference("Open"),
+        "both": {"allOf": [reference("Open"), reference("Bare")]},
+        "some": {"additionalProperties": {"type": "string"}, "anyOf": [{"properties": {"a": {"type": "string"}}}]},
+        "any": {"x-kubernetes-preserve-unknown-fields": true, "items": {"type": "string"}},
+    });
+    let definitions = json!({
+        "Copy": kind("Copy", fields),
+        "Bare": kind("Bare", json!({})),
+        "Inline": kind("Inline", json!({"metadata": {"type": "object"}})),
+        "Open": {"properties": {"a": {"type": "string"}}, "x-kubernetes-preserve-unknown-fields": true},
+    });
+    let sdk = sdk_of("a.json", json!({"swagger": "2.0", "definitions": definitions}).to_string());
+    let [copy, ..] = ["Copy", "Bare", "Inline"].map(|kind| &sdk[&format!("python/pulumi_crds/example/v1/{kind}.py")]);
+    let copy = String::from_utf8_lossy(copy);
+    assert!(copy.contains("def any(self) -> Output[Any]"), "{copy}");
+    for field in ["open", "both", "some"] {
+        assert!(copy.contains(&format!("def {field}(self) -> Output[Mapping[str, Any]]")), "{field} in {copy}");
+    }
+}

@@ -10,11 +10,15 @@ from harness import options_of, run
 def program():
     opts = pulumi.ResourceOptions(provider=k8s.Provider("cluster"))
     metadata = k8s.meta.v1.ObjectMetaArgs(generate_name="a")
-    widget = pulumi_crds.widgets.v1.Widget("widget", opts, metadata=metadata, spec={"image": "a"})
+    ports = [{"name": "http", "target_port": 80}]
+    widget = pulumi_crds.widgets.v1.Widget("widget", opts, metadata=metadata, spec={"image": "a", "ports": ports})
+    widget.spec.apply(lambda spec: read_back.append(str(spec.ports[0].target_port)))
     pulumi_more.widgets.v1.Sprocket("sprocket", opts, spec={"tooth_count": widget.metadata.generate_name})
 
 
+read_back = []
 sent = run(program)
+assert read_back == ["80"], read_back
 assert "::cluster::" in sent["widget"].provider and sent["sprocket"].provider == sent["widget"].provider
 assert sent["sprocket"].inputs["spec"] == {"toothCount": "a"}
 

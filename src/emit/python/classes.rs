@@ -88,6 +88,7 @@ fn required_first(fields: &[Field]) -> impl Iterator<Item = &Field> {
 fn constructor(mut out: &mut String, hints: &Hints, fields: &[Field], side: Side, open: bool) {
     let receiver = if fields.iter().any(|field| &*field.python == "self") { "__self__" } else { "self" };
     out.extend(["    def __init__(\n        ", receiver, ",\n"]);
+    out.push_str(if open { "        /,\n" } else { "" });
     out.push_str(if fields.is_empty() { "" } else { "        *,\n" });
     for field in required_first(fields) {
         parameter(out, hints, field, side);

@@ -89,7 +89,18 @@ def assign(arguments: dict[str, Any], unknown: str | None = None, /, **constants
             for key, item in value.items():
                 store[key] = item
         elif name != receiver and value is not None:
+            if store is target and type(value) in (float, list, dict):
+                value = value if "float" in str(type(target).__init__.__annotations__[name]) else _with_integers(value)
             store[name] = constants.get(name, value)
+
+
+def _with_integers(value: Any) -> Any:
+    """Every number arrives as a float, and Pulumi turns it back only where the hint is exactly `int`."""
+    if type(value) is list:
+        return [_with_integers(item) for item in value]
+    if type(value) is dict:
+        return {key: _with_integers(item) for key, item in value.items()}
+    return int(value) if type(value) is float and value.is_integer() else value
 
 
 @functools.cache
