@@ -10,6 +10,7 @@ use serde_json::json;
 
 use super::args::PackageArgs;
 use super::{Exit, Outcome, Printer};
+use crate::config::source::without_credentials;
 use crate::config::{Config, FILE_NAME, Language, PackageConfig, Source};
 use crate::diagnostic::{Diagnostic, listed};
 use crate::emit;
@@ -78,6 +79,7 @@ pub fn run(args: &Args, printer: &Printer) -> Outcome {
     let wiring =
         |&language: &Language| emit::wiring(&sdk, language, &format!("{}/{}", slashed(&package.out), language.name()));
     let wiring: Vec<String> = package.settings.languages.iter().flat_map(wiring).collect();
+    let sources: Vec<String> = sources.iter().map(|source| without_credentials(source)).collect();
     if printer.is_json() {
         printer.json(&json!({"event": "initialized", "package": name, "sources": sources, "wiring": wiring}));
         return Ok(Exit::Done);

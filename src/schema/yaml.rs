@@ -28,7 +28,11 @@ pub enum Documents<'a> {
 impl<'a> Documents<'a> {
     /// The lines of `text` end in `\n` alone.
     pub fn new(text: &'a str) -> Self {
-        Self::Quick(Blocks::new(text))
+        // YAML allows a stray byte order mark in some places and not in others.
+        match memchr::memmem::find(text.as_bytes(), "\u{feff}".as_bytes()) {
+            None => Self::Quick(Blocks::new(text)),
+            Some(_) => Self::Full(Box::new(Events::new(text, 0))),
+        }
     }
 
     pub fn next_document(&mut self) -> Result<Option<Node<'a>>, SyntaxError> {
@@ -84,6 +88,11 @@ mod tests {
         ] {
             assert!(assert_paths_agree(text), "{text:?}");
         }
+    }
+
+    #[test]
+    fn what_the_fuzzer_found_reads_alike() {
+        assert!(!assert_paths_agree("# \u{feff}a"));
     }
 
     #[test]
