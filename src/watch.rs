@@ -23,6 +23,7 @@ pub use self::remote::Remote;
 use self::scope::{Concern, Scope};
 pub use self::update::{Observer, Update};
 use crate::build::Options;
+use crate::config::PackageConfig;
 use crate::diagnostic::Diagnostic;
 use crate::progress::Progress;
 use crate::project::Project;
@@ -113,6 +114,10 @@ impl Watcher {
         self.monitor.is_polling()
     }
 
+    pub fn configs(&self) -> impl Iterator<Item = &PackageConfig> {
+        self.packages.iter().map(Package::config)
+    }
+
     /// The last update of each package.
     pub fn state(&self) -> Vec<Update> {
         if self.config_errors.is_empty() {
@@ -201,10 +206,13 @@ impl Watcher {
             Ok(project) => {
                 let was_broken = !std::mem::take(&mut self.config_errors).is_empty();
                 let mut old = std::mem::take(&mut self.packages);
+                // `force` is for the packages of the start, and an edit of the configuration does not renew it.
+                let forces_all = std::mem::take(&mut self.setup.options.force);
                 for config in &project.config.packages {
                     let kept = old.iter().position(|package| package.is(&project, config));
                     self.must_rewatch |= kept.is_none();
-                    let new = || Package::new(&project, config, &self.setup.progress, self.remote.0.clone());
+                    let is_forced = forces_all || old.iter().any(|old| old.is_forced && old.config().out == config.out);
+                    let new = || Package::new(&project, config, is_forced, &self.setup.progress, self.remote.0.clone());
                     self.packages.push(kept.map_or_else(new, |index| old.swap_remove(index)));
                 }
                 if was_broken {

@@ -3,6 +3,7 @@
 use super::args::{BuildFlags, ProjectArgs};
 use super::{Exit, Outcome, Printer, daemon};
 use crate::build::Options;
+use crate::daemon::Owner;
 use crate::project::Project;
 
 const EXAMPLES: &str = "\
@@ -24,7 +25,11 @@ pub struct Args {
 
 pub fn run(args: &Args, printer: &Printer) -> Outcome {
     let (project, options) = (args.project.project()?, args.flags.options());
-    Ok(daemon::hand_over(&args.project, options, printer).unwrap_or_else(|| build(&project, options, printer)))
+    if let Some(exit) = daemon::hand_over(&args.project, options, printer) {
+        return Ok(exit);
+    }
+    printer.diagnostics(&daemon::rivals(&project.config.packages, Owner::contests));
+    Ok(build(&project, options, printer))
 }
 
 pub fn build(project: &Project, options: Options, printer: &Printer) -> Exit {

@@ -3,8 +3,9 @@
 use serde_json::json;
 
 use super::args::ProjectArgs;
-use super::{Exit, Outcome, Printer};
+use super::{Exit, Outcome, Printer, daemon};
 use crate::config::Source;
+use crate::daemon::Owner;
 use crate::diagnostic::counted;
 
 const EXAMPLES: &str = "\
@@ -29,8 +30,10 @@ pub fn run(args: &Args, printer: &Printer) -> Outcome {
     if project.sources.is_empty() && (project.package.out.is_some() || project.place.config_file().is_err()) {
         project.sources.push(Source::Builtin.to_string());
     }
+    let project = project.project()?;
+    printer.diagnostics(&daemon::rivals(&project.config.packages, Owner::owns));
     let mut errors = Vec::new();
-    for builder in project.project()?.builders(printer.progress()) {
+    for builder in project.builders(printer.progress()) {
         let out = builder.config().out.display();
         match builder.clean(args.force) {
             Ok(removed) if printer.is_json() => {

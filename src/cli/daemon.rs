@@ -9,9 +9,10 @@ use serde_json::json;
 
 use self::job::Job;
 use super::args::ProjectArgs;
-use super::{Exit, Outcome, Printer, watch};
+use super::{Exit, Outcome, Printer, build, watch};
 use crate::build::Options;
-use crate::daemon::{self, Client, Home, Service};
+use crate::config::PackageConfig;
+use crate::daemon::{self, Client, Greeting, Home, Owner, Service};
 use crate::diagnostic::Diagnostic;
 use crate::platform::HAS_DAEMON;
 use crate::watch::Update;
@@ -98,9 +99,28 @@ pub fn run(args: &Args, printer: &Printer) -> Outcome {
 
 /// Lets the project's daemon build, if it would do just what is asked. Otherwise the caller must build.
 pub fn hand_over(project: &ProjectArgs, options: Options, printer: &Printer) -> Option<Exit> {
+    if options.force {
+        return None;
+    }
     let job = Job::of(project, options).ok()?;
-    let client = connect(&job.home, printer).ok()?.filter(|client| client.greeting.work == job.work)?;
+    let is_alike =
+        |Greeting { work, terms, .. }: &Greeting| *work == job.work && terms.variables == job.terms.variables;
+    let client = connect(&job.home, printer).ok()?.filter(|client| is_alike(&client.greeting))?;
     Some(conclude(&client.sync().ok()?, printer))
+}
+
+/// A warning for each package whose output a running daemon would undo, as judged by `undoes`.
+pub fn rivals(packages: &[PackageConfig], undoes: fn(&Owner, &PackageConfig) -> bool) -> Vec<Diagnostic> {
+    let mut warnings = Vec::new();
+    for owner in Owner::running() {
+        for package in packages.iter().filter(|package| undoes(&owner, package)) {
+            let (pid, out, project) = (owner.pid, package.out.display(), owner.project.display());
+            let warning = format!("a daemon (pid {pid}) keeps its own SDK in {out}, and would undo this at once");
+            let help = format!("run `k8sgen daemon stop` in {project}, or use another `--out`");
+            warnings.push(Diagnostic::warning(warning).help(help));
+        }
+    }
+    warnings
 }
 
 fn connect(home: &Home, printer: &Printer) -> Result<Option<Client>, Diagnostic> {
@@ -120,7 +140,11 @@ fn start(args: &watch::Args, printer: &Printer) -> Outcome {
     let job = Job::checked(args)?;
     let (mut client, mut spawned) = (connect(&job.home, printer)?, None);
     if client.is_none() {
-        spawned = Some(job.launch().spawn(&job.home)?);
+        let mut launch = job.launch();
+        if args.flags.force {
+            launch.args.insert(0, "--force".into());
+        }
+        spawned = Some(launch.spawn(&job.home)?);
         client = connect(&job.home, printer)?;
     }
     let client =
@@ -131,7 +155,11 @@ fn start(args: &watch::Args, printer: &Printer) -> Outcome {
         return Err(Diagnostic::error(error).help("run `k8sgen daemon stop` first").into());
     }
     let is_new = spawned == Some(pid);
-    let exit = conclude(&if is_new { client.ready()? } else { client.sync()? }, printer);
+    let exit = match (is_new, args.flags.force) {
+        (true, _) => conclude(&client.ready()?, printer),
+        (false, false) => conclude(&client.sync()?, printer),
+        (false, true) => build::build(&args.project.project()?, args.flags.options(), printer),
+    };
     let (event, state) = if is_new { ("started", "now") } else { ("running", "already") };
     let text = format!("a daemon is {state} running for {project} (pid {pid})");
     show::either(printer, &json!({"event": event, "pid": pid}), &text);
@@ -142,7 +170,7 @@ fn serve(args: &watch::Args, printer: &Printer) -> Outcome {
     let job = Job::of(&args.project, args.flags.options())?;
     let mut watcher = args.watcher(printer)?;
     watch::stop_on_signal(watcher.remote())?;
-    if !daemon::serve(&job.home, job.launch(), job.work, &mut watcher)? {
+    if !daemon::serve(&job.home, job.launch(), job.work, job.terms, &mut watcher)? {
         printer.line(format_args!("a daemon is already running for {}", job.home.project.display()));
     }
     std::mem::forget(watcher);
@@ -161,8 +189,8 @@ fn status(home: &Home, printer: &Printer) -> Outcome {
         show::either(printer, &json!({"event": "status", "state": "stopped", "pid": null}), &none_runs(home));
         return Ok(Exit::Negative);
     };
-    let (pid, version) = (client.greeting.pid, client.greeting.version.clone());
-    show::status(home, pid, &version, &client.status()?, printer);
+    let greeting = client.greeting.clone();
+    show::status(home, &greeting, &client.status()?, printer);
     Ok(Exit::Done)
 }
 
@@ -172,11 +200,20 @@ fn sync(home: &Home, printer: &Printer) -> Outcome {
         printer.failure(&[Diagnostic::error(none_runs(home)).help(help)]);
         return Ok(Exit::Negative);
     };
+    if client.greeting.terms.overrides_config && home.config_file.is_file() {
+        let (arguments, config) = (client.greeting.launch.shown_args().join(" "), home.config_file.display());
+        let warning = format!("the daemon serves `{arguments}`, so the SDK that {config} describes may be stale");
+        let help = "run `k8sgen build`, or stop the daemon and start it without those arguments";
+        printer.diagnostics(&[Diagnostic::warning(warning).help(help)]);
+    }
     Ok(conclude(&client.sync()?, printer))
 }
 
 fn install(args: &watch::Args, printer: &Printer) -> Outcome {
     let job = Job::checked(args)?;
+    if args.flags.force {
+        printer.aside("`--force` is not stored; run `k8sgen build --force` when you need it");
+    }
     let service = Service::of(&job.home)?;
     let (command, file) = (service.install(&job.launch())?, service.file.display().to_string());
     let text = format!("wrote {file}\nto start the daemon now and at each login, run:\n  {command}");

@@ -5,7 +5,8 @@ use std::path::Path;
 use serde_json::json;
 
 use super::args::{BuildFlags, ProjectArgs};
-use super::{Exit, Outcome, Printer};
+use super::{Exit, Outcome, Printer, daemon};
+use crate::daemon::Owner;
 use crate::diagnostic::Diagnostic;
 use crate::watch::{Observer, Remote, Setup, Update, Watcher};
 
@@ -30,6 +31,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, printer: &Printer) -> Outcome {
+    // A broken configuration is for the watcher to report.
+    let packages = args.project.project().map(|project| project.config.packages).unwrap_or_default();
+    let rivals = daemon::rivals(&packages, Owner::contests);
+    if !rivals.is_empty() {
+        return Err(rivals.into_iter().map(Diagnostic::denied).collect());
+    }
     let mut watcher = args.watcher(printer)?;
     stop_on_signal(watcher.remote())?;
     watcher.run(&mut printer.clone());

@@ -2,7 +2,8 @@
 //!
 //! The lock alone says whether a daemon runs. The system frees it however the daemon ends, so nothing is ever stale.
 
-use std::fs::{File, OpenOptions};
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -14,6 +15,7 @@ use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
 use crate::platform::{self, Signal};
 
+const LOCK: &str = "lock";
 /// How long a daemon may take to finish its build before it is killed.
 const GRACE: Duration = Duration::from_secs(10);
 /// How long its parent is given to take it off the list of processes.
@@ -22,9 +24,11 @@ const BURIAL: Duration = Duration::from_millis(200);
 #[derive(Clone)]
 pub struct Home {
     pub project: PathBuf,
+    /// It need not exist.
+    pub config_file: PathBuf,
     /// Tells it from those of other projects.
     pub id: String,
-    folder: PathBuf,
+    pub(super) folder: PathBuf,
 }
 
 impl Home {
@@ -33,10 +37,14 @@ impl Home {
         let project = canonical(config_file.parent().unwrap_or(Path::new("")));
         let identity = project.join(config_file.file_name().unwrap_or_default());
         let id = format!("{:.16}", Digest::of_bytes(identity.as_os_str().as_encoded_bytes()).to_string());
-        // Not in the cache, which anyone may delete at any time.
-        let state = etcetera::choose_base_strategy().ok().and_then(|places| places.state_dir());
-        let state = state.ok_or_else(|| Diagnostic::error("the daemon needs a home folder").help("set HOME"))?;
-        Ok(Self { project, folder: state.join("k8sgen").join(&id), id })
+        let root = root().ok_or_else(|| Diagnostic::error("the daemon needs a home folder").help("set HOME"))?;
+        Ok(Self { project, config_file: identity, folder: root.join(&id), id })
+    }
+
+    /// The folder and the process id of each daemon that runs. As with [`Self::pid`], no daemon must ask.
+    pub(super) fn occupied() -> impl Iterator<Item = (PathBuf, u32)> {
+        let folders = root().and_then(|root| fs::read_dir(root).ok()).into_iter().flatten().flatten();
+        folders.filter_map(|folder| Some((folder.path(), occupant(&folder.path())?)))
     }
 
     /// Of the nearest folder that has a daemon, or had one. The search ends at a folder with a `k8sgen.toml`.
@@ -55,7 +63,7 @@ impl Home {
     }
 
     pub fn lock(&self) -> PathBuf {
-        self.folder.join("lock")
+        self.folder.join(LOCK)
     }
 
     pub fn socket(&self) -> PathBuf {
@@ -82,7 +90,7 @@ impl Home {
 
     /// Of the daemon, if one runs. The daemon itself must not ask, since that would free its lock.
     pub fn pid(&self) -> Option<u32> {
-        platform::claimant(&File::open(self.lock()).ok()?)
+        occupant(&self.folder)
     }
 
     /// Returns once the daemon has exited, with the id that it had. It works on one that hangs, and on any version.
@@ -103,6 +111,23 @@ impl Home {
         }
         Err(failure("it does not end".into()))
     }
+}
+
+/// Not in the cache, which anyone may delete at any time.
+fn root() -> Option<PathBuf> {
+    Some(etcetera::choose_base_strategy().ok()?.state_dir()?.join("k8sgen"))
+}
+
+fn occupant(folder: &Path) -> Option<u32> {
+    platform::claimant(&File::open(folder.join(LOCK)).ok()?)
+}
+
+/// Replaces a file in one step, with one that only its owner could ever read.
+pub fn write_private(path: &Path, text: &str) -> io::Result<()> {
+    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(Path::new(".")))?;
+    file.write_all(text.as_bytes())?;
+    file.persist(path)?;
+    Ok(())
 }
 
 /// For what gives no event. Returns whether `is_done` came true in time.

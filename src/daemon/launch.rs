@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::home::{Home, wait_until};
 use crate::cache::canonical;
+use crate::config::source::without_credentials;
 use crate::diagnostic::Diagnostic;
 
 /// These decide what a daemon reads, and where it is found. None holds a secret.
@@ -31,6 +32,10 @@ impl Launch {
         let inherited = VARIABLES.iter().map(|&name| (name.into(), std::env::var_os(name)));
         let environment = inherited.chain(THRIFT.map(|name| (name.into(), Some("0".into())))).collect();
         Self { folder: folder.into(), args, environment }
+    }
+
+    pub fn shown_args(&self) -> Vec<String> {
+        self.args.iter().map(|arg| without_credentials(&arg.to_string_lossy())).collect()
     }
 
     pub fn command_line(&self) -> Result<Vec<OsString>, Diagnostic> {

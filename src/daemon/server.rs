@@ -7,8 +7,8 @@ use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
 use super::log::{self, Event};
-use super::protocol::{self, Greeting, Request, Status, VERSION};
-use super::{Home, Launch};
+use super::protocol::{self, Greeting, Request, Status, Terms, VERSION};
+use super::{Home, Launch, Owner};
 use crate::diagnostic::Diagnostic;
 use crate::platform::{self, Stream};
 use crate::stamp::Stamp;
@@ -29,20 +29,28 @@ struct Server {
     started: Instant,
     status: Mutex<Status>,
     settled: Condvar,
+    published: Mutex<Option<Owner>>,
 }
 
 /// Runs the watcher as the project's daemon, until it is stopped. Returns false at once if there is one already.
-pub fn serve(home: &Home, launch: Launch, work: String, watcher: &mut Watcher) -> Result<bool, Diagnostic> {
+pub fn serve(
+    home: &Home,
+    launch: Launch,
+    work: String,
+    terms: Terms,
+    watcher: &mut Watcher,
+) -> Result<bool, Diagnostic> {
     platform::detach();
     let Some(lock) = home.claim()? else { return Ok(false) };
     let pid = std::process::id();
     let mut server = Arc::new(Server {
         home: home.clone(),
-        greeting: Greeting { version: VERSION.into(), pid, launch, work },
+        greeting: Greeting { version: VERSION.into(), pid, launch, work, terms },
         remote: watcher.remote(),
         started: Instant::now(),
         status: Mutex::new(Status { is_building: true, ..Status::default() }),
         settled: Condvar::new(),
+        published: Mutex::new(None),
     });
     log::append(home, Event::Started { pid, version: VERSION.into() });
     server.listen().map_err(|error| Diagnostic::io("listen on", &home.socket(), &error))?;
@@ -127,6 +135,11 @@ impl Observer for Arc<Server> {
     }
 
     fn paused(&mut self, watcher: &Watcher) {
+        let owner = Owner::new(&self.home, watcher.configs());
+        let mut published = self.published.lock().unwrap_or_else(PoisonError::into_inner);
+        if published.as_ref() != Some(&owner) {
+            published.insert(owner).publish(&self.home);
+        }
         let mut status = self.status();
         (status.state, status.is_building, status.is_polling) =
             (watcher.state(), watcher.has_work(), watcher.is_polling());

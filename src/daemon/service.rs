@@ -7,6 +7,7 @@ use std::path::PathBuf;
 
 use etcetera::BaseStrategy;
 
+use super::home::write_private;
 use super::{Home, Launch};
 use crate::diagnostic::Diagnostic;
 use crate::platform::HAS_LAUNCHD;
@@ -45,7 +46,9 @@ impl Service {
         } else {
             (job.unit(), format!("systemctl --user enable --now {name}"))
         };
-        let written = self.file.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(&self.file, text));
+        // An argument may be a URL with a password.
+        let written =
+            self.file.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| write_private(&self.file, &text));
         written.map(|()| command).map_err(|error| Diagnostic::io("write", &self.file, &error))
     }
 

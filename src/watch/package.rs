@@ -15,12 +15,16 @@ use crate::model::Module;
 use crate::output::MANIFEST;
 use crate::progress::Progress;
 use crate::project::Project;
-use crate::source::Follower;
+use crate::source::{Follower, LOCK_FILE};
 
 pub struct Package {
     /// Whether something may have changed since its last build began.
     pub is_due: bool,
+    /// Until a build has been written, so that no later edit by hand is lost.
+    pub is_forced: bool,
     builder: Builder,
+    /// Absent if it can pin none of the sources.
+    lock_file: Option<PathBuf>,
     cache_root: Option<PathBuf>,
     scope: Scope,
     echoes: Echoes,
@@ -34,11 +38,20 @@ pub struct Package {
 }
 
 impl Package {
-    pub fn new(project: &Project, config: &PackageConfig, progress: &Arc<Progress>, sender: Sender<Message>) -> Self {
+    pub fn new(
+        project: &Project,
+        config: &PackageConfig,
+        is_forced: bool,
+        progress: &Arc<Progress>,
+        sender: Sender<Message>,
+    ) -> Self {
         let Project { cache_root, policy, .. } = project;
         let builder = Builder::new(&project.config, config, cache_root.as_deref(), *policy, progress.clone());
+        let has_remotes = config.sources.iter().any(|source| source.remote().is_some());
         Self {
             is_due: true,
+            is_forced,
+            lock_file: project.config.file.as_ref().filter(|_| has_remotes).map(|file| file.with_file_name(LOCK_FILE)),
             _follower: builder.sources().follow(Arc::new(move || _ = sender.send(Message::Woken))),
             builder,
             cache_root: cache_root.clone(),
@@ -52,7 +65,11 @@ impl Package {
     }
 
     pub fn is(&self, project: &Project, config: &PackageConfig) -> bool {
-        self.builder.config() == config && self.cache_root == project.cache_root
+        self.config() == config && self.cache_root == project.cache_root
+    }
+
+    pub fn config(&self) -> &PackageConfig {
+        self.builder.config()
     }
 
     pub fn scope(&self) -> &Scope {
@@ -61,8 +78,9 @@ impl Package {
 
     /// Returns whether it has changed.
     pub fn measure_scope(&mut self) -> bool {
-        let scope =
-            Scope::of_package(self.builder.config(), &self.builder.sources().local_paths(), self.cache_root.as_deref());
+        let mut paths = self.builder.sources().local_paths();
+        paths.extend(self.lock_file.clone());
+        let scope = Scope::of_package(self.config(), &paths, self.cache_root.as_deref());
         (self.is_scope_proven, self.has_outgrown_scope) = (false, false);
         std::mem::replace(&mut self.scope, scope) != self.scope
     }
@@ -99,7 +117,7 @@ impl Package {
 
     pub fn prepare(&mut self, options: Options) -> Prepared {
         self.is_due = false;
-        self.builder.prepare(options)
+        self.builder.prepare(Options { force: self.is_forced, ..options })
     }
 
     pub fn apply(&mut self, prepared: Prepared, observer: &mut dyn Observer) -> Report {
@@ -116,6 +134,7 @@ impl Package {
             self.is_scope_proven = true;
         }
         if report.outcome.is_some() {
+            self.is_forced = false;
             self.note_changes(&mut report);
         }
         let is_news = self.last_report.as_ref().is_none_or(|last| {

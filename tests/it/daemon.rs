@@ -7,6 +7,7 @@ use std::os::unix::net::UnixStream;
 
 use crate::support::crd::{add_field, with_fields};
 use crate::support::daemon::eventually;
+use crate::support::server::{Server, example};
 use crate::support::watch::{Watch, signal};
 use crate::support::{BINARY, Run, Space};
 
@@ -127,6 +128,83 @@ fn build_hands_over_the_same_work_and_no_other() {
     assert_eq!([parsed("", &[]), parsed("crds", &[])], [0, 0]);
     assert_eq!([parsed("", &["--deny-warnings"]), parsed("", &["--out", "other"])], [1, 1]);
     assert!(space.exists("other/python"));
+}
+
+#[test]
+fn build_keeps_the_work_if_its_variables_differ() {
+    let server = Server::start();
+    let url = server.serve("/widget.yaml", example("widget.yaml"));
+    let space = Space::configured(&format!("{{ source = '{url}', token-env = 'K8SGEN_T' }}"));
+    let daemon = space.daemon(&[]);
+    assert_eq!(daemon.start.code, Some(2));
+    Run::from(space.command(&["build"]).env("K8SGEN_T", "abc").output().unwrap()).succeeds();
+
+    let space = configured();
+    let _daemon = space.daemon(&["--no-cache"]);
+    let parsed = |variable| {
+        let output = space.command(&["build", "--json", "--no-cache"]).env(variable, "example.com").output();
+        Run::from(output.unwrap()).succeeds().event()["queries"]["parse"].clone()
+    };
+    assert_eq!([parsed("UNRELATED"), parsed("no_proxy")], [0, 1]);
+}
+
+#[test]
+fn force_holds_for_one_build_and_is_not_kept() {
+    let space = configured();
+    space.build();
+    space.write(WIDGET, "# Old.\n");
+    let daemon = space.daemon(&["--force"]);
+    space.assert_equals_clean_build();
+    assert_eq!(daemon.status()["arguments"], serde_json::json!([]));
+    for forced in [&["build", "--force"][..], &["daemon", "start", "--force"]] {
+        space.save(WIDGET, "# Mine.\n");
+        daemon.sync().exits(2).says("edited by hand");
+        assert_eq!(space.read(WIDGET), "# Mine.\n");
+        space.run(forced).succeeds();
+        space.assert_equals_clean_build();
+    }
+}
+
+#[test]
+fn sync_warns_if_the_daemon_does_not_serve_the_configuration() {
+    let (server, space) = (Server::start(), configured());
+    assert_eq!(space.daemon(&["--poll"]).sync().succeeds().stderr, "");
+
+    let url = server.serve("/gadget.yaml", example("gadget.yaml"));
+    let daemon = space.daemon(&[&url.replace("://", "://me:s3cret@"), "--out", "other"]);
+    let shown = format!("{url} --out other");
+    assert!(daemon.sync().succeeds().hides("s3cret").stderr.contains(&format!("serves `{shown}`")));
+    space.run(&["daemon", "status"]).succeeds().says(&shown).hides("s3cret");
+    space.remove("k8sgen.toml");
+    assert_eq!(daemon.sync().succeeds().stderr, "");
+}
+
+#[test]
+fn commands_tell_of_a_daemon_that_would_undo_their_work() {
+    const UNDO: &str = "would undo this";
+    let space = configured();
+    let daemon = space.daemon(&[]);
+    run_in(&space, "crds", &["build", "--deny-warnings"]).succeeds().hides(UNDO);
+    space.try_build(&["--lang", "nodejs", "--out", "other"]).succeeds().hides(UNDO);
+    space.watch(&[]).built();
+
+    assert!(space.watch(&["--lang", "nodejs"]).expect("failed").to_string().contains(UNDO));
+    run_in(&space, "crds", &["build", ".", "--out", "../sdk", "--name", "acme"]).succeeds().says(UNDO);
+    space.run(&["clean"]).says(UNDO);
+    drop(daemon);
+    space.run(&["clean"]).hides(UNDO);
+}
+
+#[test]
+fn an_installed_file_is_private_and_has_no_force() {
+    let (server, space) = (Server::start(), Space::empty());
+    let url = server.url("/crds.yaml").replace("://", "://me:s3cret@");
+    let install = ["daemon", "install", &url, "--force", "--json"];
+    let file = space.run(&install).succeeds().says("not stored").event()["file"].as_str().unwrap().to_owned();
+    fs::set_permissions(&file, fs::Permissions::from_mode(0o644)).unwrap();
+    space.run(&install).succeeds();
+    assert_eq!(fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o600);
+    assert!(!fs::read_to_string(&file).unwrap().contains("--force"));
 }
 
 #[test]

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use serde_json::json;
 
 use crate::support::crd::{add_field, with_fields};
+use crate::support::server::{Server, example};
 use crate::support::watch::Watch;
 use crate::support::{Space, Tree, assert_same_tree};
 
@@ -201,6 +202,42 @@ fn generated_files_are_restored_but_a_hand_edit_is_kept() {
     assert_eq!(space.read(WIDGET), "# Mine.\n");
     space.remove(WIDGET);
     catches_up(&space, &watch);
+}
+
+#[test]
+fn force_ends_with_the_first_build_that_succeeds() {
+    let space = Space::configured("'crds'");
+    space.write("crds/widget.yaml", example("widget.yaml"));
+    space.build();
+    space.write(WIDGET, "# Old.\n");
+    space.write("crds/broken.yaml", "a: [");
+    let watch = space.watch(&["--force"]);
+    watch.expect("failed");
+    space.remove("crds/broken.yaml");
+    catches_up(&space, &watch);
+
+    space.save(WIDGET, "# Mine.\n");
+    assert!(watch.expect("failed").to_string().contains("edited by hand"));
+    space.save_edit("k8sgen.toml", |text| format!("{text}exclude = ['none/*']\n"));
+    watch.expect("failed");
+    assert_eq!(space.read(WIDGET), "# Mine.\n");
+}
+
+#[test]
+fn a_change_of_the_lock_file_alone_is_built() {
+    let server = Server::start();
+    let space = Space::configured(&format!("'{}'", server.serve("/thing.json", thing(&["a"]))));
+    space.build();
+    let (old_lock, old_sdk) = (space.read("k8sgen.lock"), space.tree("sdk"));
+    server.serve("/thing.json", thing(&["b"]));
+    space.run(&["update"]).succeeds();
+    space.build();
+    assert!(space.tree("sdk") != old_sdk);
+
+    let watch = space.watch(&[]);
+    watch.built();
+    space.save("k8sgen.lock", old_lock);
+    watch.until(|_| holds(&space, &old_sdk));
 }
 
 #[test]

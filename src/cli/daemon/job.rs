@@ -1,13 +1,14 @@
 //! What a command line asks of a daemon.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use crate::build::Options;
 use crate::cache::canonical;
-use crate::cli::args::ProjectArgs;
+use crate::cli::args::{PackageArgs, ProjectArgs};
 use crate::cli::watch;
 use crate::config::{FILE_NAME, Source};
-use crate::daemon::{Home, Launch};
+use crate::daemon::{Home, Launch, Terms};
 use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
 
@@ -15,6 +16,7 @@ pub struct Job {
     pub home: Home,
     /// Equal for two command lines that ask for the same work.
     pub work: String,
+    pub terms: Terms,
     /// The project's own, unless arguments are relative to the working folder.
     folder: PathBuf,
 }
@@ -25,8 +27,13 @@ impl Job {
         let home = Home::of(&if sources.is_empty() { place.config_file()? } else { FILE_NAME.into() })?;
         let has_paths = [&package.out, &place.config, &place.cache_dir].iter().any(|path| path.is_some());
         let folder = if has_paths { canonical(Path::new(".")) } else { home.project.clone() };
+        // It holds for a first build only, so it makes no other daemon.
+        let options = Options { force: false, ..options };
         let work = Digest::of(&format!("{:?}", (&folder, args, options, std::env::var_os("KUBECONFIG"))));
-        Ok(Self { home, work: work.to_string(), folder })
+        let PackageArgs { out, languages, name, include, exclude } = package;
+        let has_lists = !languages.is_empty() || [sources, include, exclude].iter().any(|list| !list.is_empty());
+        let terms = Terms { variables: variables(), overrides_config: has_lists || out.is_some() || name.is_some() };
+        Ok(Self { home, work: work.to_string(), terms, folder })
     }
 
     /// Refuses now, where someone reads it, what would keep a daemon from ever building.
@@ -39,10 +46,23 @@ impl Job {
         Ok(Self::of(&args.project, args.flags.options())?)
     }
 
-    /// With the arguments that follow `daemon VERB` in this process. Only flags can come before those two.
+    /// With the arguments that follow `daemon VERB` in this process, less those that hold for this once.
     pub fn launch(&self) -> Launch {
         let mut args = std::env::args_os().skip(1);
+        // Only flags can come before those two.
         args.by_ref().filter(|arg| !arg.as_encoded_bytes().starts_with(b"-")).nth(1);
-        Launch::new(&self.folder, args.filter(|arg| arg != "--json").collect())
+        let mut are_flags_over = false;
+        let lasting = args.filter(|arg| {
+            are_flags_over |= arg == "--";
+            are_flags_over || (arg != "--json" && arg != "--force")
+        });
+        Launch::new(&self.folder, lasting.collect())
     }
+}
+
+/// A digest of our own variables, which include tokens, and of those that choose a proxy.
+fn variables() -> String {
+    let matters = |name: &str| name.starts_with("K8SGEN_") || name.to_ascii_uppercase().ends_with("_PROXY");
+    let variables: BTreeMap<_, _> = std::env::vars_os().filter(|(name, _)| matters(&name.to_string_lossy())).collect();
+    Digest::of(&variables).to_string()
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::cli::printer::{BAD, DIM, GOOD, summary, timestamp};
 use crate::cli::{Exit, Outcome, Printer, watch};
 use crate::daemon::log::{self, Entry, Event};
-use crate::daemon::{Home, Status};
+use crate::daemon::{Greeting, Home, Status};
 use crate::diagnostic::Diagnostic;
 use crate::watch::Update;
 
@@ -16,7 +16,8 @@ pub fn either(printer: &Printer, event: &Value, text: &str) {
     if printer.is_json() { printer.json(event) } else { printer.line(text) }
 }
 
-pub fn status(home: &Home, pid: u32, version: &str, status: &Status, printer: &Printer) {
+pub fn status(home: &Home, greeting: &Greeting, status: &Status, printer: &Printer) {
+    let (Greeting { pid, version, .. }, arguments) = (greeting, greeting.launch.shown_args());
     let (state, style) = match (status.is_building, status.state.iter().any(Update::has_errors)) {
         (true, _) => ("building", DIM),
         (false, true) => ("failing", BAD),
@@ -41,6 +42,7 @@ pub fn status(home: &Home, pid: u32, version: &str, status: &Status, printer: &P
             "pid": pid,
             "version": version,
             "project": project,
+            "arguments": arguments,
             "polling": status.is_polling,
             "uptime_ms": status.uptime.as_millis() as u64,
             "memory_bytes": status.memory,
@@ -52,6 +54,9 @@ pub fn status(home: &Home, pid: u32, version: &str, status: &Status, printer: &P
     let memory = status.memory.map_or_else(String::new, |bytes| format!(", {} MB of memory", bytes / 1_000_000));
     let polling = if status.is_polling { ", polling" } else { "" };
     printer.line(format_args!("{style}{state}{style:#}: {project} (pid {pid}, up {uptime}{memory}{polling})"));
+    if !arguments.is_empty() {
+        printer.line(format_args!("arguments: {}", arguments.join(" ")));
+    }
     if let Some((time, report)) = &status.last_build {
         let failed = || format!("{}: failed", report.package);
         let what = report.outcome.as_ref().map_or_else(failed, |outcome| summary(report, outcome));
