@@ -15,6 +15,7 @@ use std::time::{Instant, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
+pub use self::generate::NO_SCHEMA;
 use self::generate::Sdk;
 pub use self::history::{Cause, Explanation, explain};
 use self::history::{HISTORY, Historian};
@@ -318,10 +319,12 @@ impl Builder {
         if !objections.is_empty() {
             return Err(objections);
         }
+        // First, so that a lock file that cannot be written leaves the SDK as it was.
+        self.sources.commit()?;
         if let Some((manifest, lock)) = work.manifest.as_ref().zip(lock) {
             output::apply(&self.config.out, lock, &work.changes, manifest, &self.progress)?;
         }
-        Ok(self.sources.commit()?)
+        Ok(())
     }
 
     fn remember(&mut self, inputs: Vec<Record>, sdk: Option<Sdk>) {

@@ -17,7 +17,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-pub use self::folder::{NOT_INPUT_MARKERS, is_hidden, is_input_name};
+pub use self::folder::{holds_no_inputs, is_hidden, is_input_name};
 pub use self::lockfile::{LOCK_FILE, Pin};
 pub use self::resolver::{Resolved, Resolver, can_pin};
 use self::snapshot::Blob;
@@ -57,7 +57,7 @@ pub struct Scan {
     /// In the order in which they are merged.
     pub inputs: Vec<Input>,
     pub diagnostics: Vec<Diagnostic>,
-    /// A remote source could not be read. To build the rest would take it for an empty one.
+    /// A whole source could not be read. To build the rest would take it for an empty one.
     pub lacks_a_source: bool,
 }
 
@@ -101,7 +101,10 @@ impl Sources {
                 Source::Builtin => scan.inputs.push(input(source.to_string(), Content::Builtin)),
                 Source::Stdin => match standard_input() {
                     Ok(blob) => scan.inputs.push(input(source.to_string(), Content::Memory(blob.clone()))),
-                    Err(error) => scan.diagnostics.push(error.clone().in_file(source)),
+                    Err(error) => {
+                        scan.diagnostics.push(error.clone().in_file(source));
+                        scan.lacks_a_source = true;
+                    }
                 },
                 Source::Remote(remote) => {
                     let files = resolved.next().flatten().into_iter().flat_map(|resolved| resolved.files);
@@ -118,7 +121,12 @@ impl Sources {
         self.resolver.adopt(resolved);
     }
 
-    /// Records what the last scan resolved, once a build from it has succeeded.
+    /// Has the next scan fetch again each remote source that has no pin.
+    pub fn expire_fetches(&self) {
+        self.resolver.expire_fetches();
+    }
+
+    /// Records what the last scan resolved, once nothing stands in the way of a build from it.
     pub fn commit(&self) -> Result<(), Diagnostic> {
         self.resolver.commit()
     }

@@ -181,6 +181,7 @@ impl Watcher {
         self.must_reload = true;
         self.refresh(observer);
         let build = |package: &mut Package| {
+            package.expire_fetches();
             let prepared = package.prepare(self.setup.options);
             Update::Build(package.apply(prepared, observer))
         };

@@ -11,6 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use super::library::Record;
 use super::{Builder, Interrupted, Options};
+use crate::config::Source;
+use crate::config::source::Place;
 use crate::db::Printed;
 use crate::diagnostic::{Diagnostic, listed};
 use crate::digest::Digest;
@@ -21,6 +23,9 @@ use crate::output::{Expected, Survey};
 use crate::plan::{self, ModulePlan, Origin, Plan};
 use crate::source::Input;
 use crate::stamp::Stamp;
+
+/// How the message about an empty source starts.
+pub const NO_SCHEMA: &str = "there is no schema in";
 
 /// The result of generating, without the text.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -57,6 +62,8 @@ pub type Texts = Vec<(Expected, String)>;
 struct Planned {
     plan: Plan,
     documents: Vec<Digest>,
+    /// A source that must have a schema has none, so not even a part can be built.
+    lacks_a_source: bool,
 }
 
 impl Sdk {
@@ -127,7 +134,10 @@ impl Builder {
         let planned = self.plan(inputs, records, options.keep_going, diagnostics)?;
         let is_clean = is_scan_clean && !diagnostics.iter().any(Diagnostic::is_error);
         let mut warnings = diagnostics.clone();
-        if !may_go_on(diagnostics) || planned.plan.modules.iter().all(|module| module.members.is_empty()) {
+        if !may_go_on(diagnostics)
+            || planned.lacks_a_source
+            || planned.plan.modules.iter().all(|module| module.members.is_empty())
+        {
             return Ok(None);
         }
         let (units, texts) = self.units(&planned, inputs, records, previous, survey)?;
@@ -186,9 +196,7 @@ impl Builder {
             .chain(fallbacks.iter().map(|(input, outline)| (*input, outline, true)))
             .map(|(input, outline, fallback)| Origin { file: &input.name, source: input.source, outline, fallback })
             .collect();
-        if !diagnostics.iter().any(Diagnostic::is_error) {
-            diagnostics.extend(self.empty_sources(&origins));
-        }
+        let lacks_a_source = self.check_for_empty_sources(&origins, diagnostics);
 
         let mut plan = plan::plan(&origins, &self.config);
         diagnostics.append(&mut plan.diagnostics);
@@ -197,24 +205,36 @@ impl Builder {
         let schema = |part: plan::Part| self.library.schema(documents[part.origin], part.entry);
         diagnostics.extend(plan.replacements.iter().map(|replacement| replacement.warning(&origins, schema)));
         self.planned_name = Some(plan.package.name.clone());
-        Ok(Planned { plan, documents })
+        Ok(Planned { plan, documents, lacks_a_source })
     }
 
-    fn empty_sources(&self, origins: &[Origin]) -> Vec<Diagnostic> {
-        let filled: BTreeSet<usize> =
-            origins.iter().filter(|origin| !origin.outline.entries.is_empty()).map(|origin| origin.source).collect();
+    /// Returns whether one of them must not be empty.
+    fn check_for_empty_sources(&self, origins: &[Origin], diagnostics: &mut Vec<Diagnostic>) -> bool {
+        let sources_with = |fits: fn(&Origin) -> bool| -> BTreeSet<usize> {
+            origins.iter().filter(|origin| !origin.fallback && fits(origin)).map(|origin| origin.source).collect()
+        };
+        let filled = sources_with(|origin| !origin.outline.entries.is_empty());
         let sources = self.config.sources.iter().enumerate();
-        let empty: Vec<String> =
-            sources.filter(|(position, _)| !filled.contains(position)).map(|(_, source)| source.to_string()).collect();
+        let empty: Vec<_> = sources.filter(|(position, _)| !filled.contains(position)).collect();
         let help = "k8sgen reads CustomResourceDefinitions and OpenAPI specs, from .yaml, .yml and .json files";
-        if filled.is_empty() {
-            let error = Diagnostic::error(format!("there is no schema in {}", listed(&empty, 5)));
-            return vec![empty.iter().take(1).fold(error.help(help), Diagnostic::in_file)];
+        let has_errors = diagnostics.iter().any(Diagnostic::is_error);
+        if filled.is_empty() && !has_errors {
+            let names: Vec<String> = empty.iter().map(|(_, source)| source.to_string()).collect();
+            let error = Diagnostic::error(format!("{NO_SCHEMA} {}", listed(&names, 5)));
+            diagnostics.push(names.iter().take(1).fold(error.help(help), Diagnostic::in_file));
+            return true;
         }
-        empty
-            .iter()
-            .map(|source| Diagnostic::warning(format!("there is no schema in {source}")).in_file(source).help(help))
-            .collect()
+        let readable = sources_with(|origin| !origin.outline.has_errors());
+        for (position, source) in &empty {
+            let warning = Diagnostic::warning(format!("{NO_SCHEMA} {source}")).in_file(source).help(help);
+            match may_be_empty(source) {
+                true if !has_errors => diagnostics.push(warning),
+                false if !has_errors || readable.contains(position) => diagnostics.push(warning.denied()),
+                // An error may be why it is empty.
+                _ => {}
+            }
+        }
+        empty.iter().any(|(_, source)| !may_be_empty(source))
     }
 
     /// Brings these modules into the database.
@@ -315,5 +335,14 @@ impl Builder {
         let (fresh, texts): (Vec<Unit>, Vec<Texts>) = fresh.into_par_iter().map(settle).unzip();
         units.extend(fresh);
         Ok((units, texts.into_iter().flatten().collect()))
+    }
+}
+
+/// From a server or a pipe, an answer without a schema is a failure in disguise.
+fn may_be_empty(source: &Source) -> bool {
+    match source {
+        Source::Path(_) | Source::Builtin => true,
+        Source::Stdin => false,
+        Source::Remote(remote) => matches!(remote.place, Place::Cluster(_)),
     }
 }

@@ -8,7 +8,7 @@ use super::vendor::{self, pinned_sources};
 use super::{Exit, Outcome, Printer, diff};
 use crate::config::source::Remote;
 use crate::config::{Config, FILE_NAME, PackageConfig};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, listed};
 use crate::diff::Diff;
 use crate::output::MANIFEST;
 use crate::project;
@@ -52,37 +52,50 @@ pub fn run(args: &Args, printer: &Printer) -> Outcome {
 
     // A pin moves only to schemas that can be built.
     let mut comparisons = Vec::new();
+    let unpinned: Vec<Resolved> = latest.iter().filter(|resolved| before(&resolved.pin).is_none()).cloned().collect();
     for mut builder in project.builders(printer.progress()) {
         let own = remotes.iter().zip(&latest).filter(|(remote, _)| has_source(builder.config(), remote));
         let changed: Vec<&Pin> = own.map(|(_, resolved)| &resolved.pin).filter(|pin| has_new_content(pin)).collect();
         if changed.is_empty() {
             continue;
         }
-        let was_pinned = changed.iter().all(|pin| before(pin).is_some());
-        let old = was_pinned.then(|| builder.models(&mut Vec::new()));
+        // A source without a pin is the same on both sides, so that the others can still be compared.
+        let first_pinned = changed.iter().filter(|pin| before(pin).is_none());
+        let first_pinned: Vec<&str> = first_pinned.map(|pin| &*pin.key.source).collect();
+        builder.sources().adopt(&unpinned);
+        let old = (first_pinned.len() < changed.len()).then(|| builder.models(&mut Vec::new()));
+        let gap = match &old {
+            Some(None) => Some("the package cannot be read as it was pinned".into()),
+            _ => (!first_pinned.is_empty()).then(|| format!("there was no pin for {}", listed(&first_pinned, 3))),
+        };
         builder.sources().adopt(&latest);
         let mut diagnostics = Vec::new();
         let new = builder.models(&mut diagnostics).ok_or(diagnostics)?;
         let compare = |old: Vec<_>| Diff::between(&old, &new, &builder.config().settings.languages);
-        comparisons.extend(old.map(|old| (builder.name().to_owned(), old.map(compare))));
+        comparisons.push((builder.name().to_owned(), old.flatten().map(compare), gap));
     }
-    if !args.dry_run {
+    let (folder, mut vendored) = (resolver.vendor_folder(), None);
+    if !args.dry_run && folder.join(MANIFEST).exists() {
+        resolver.adopt(&latest);
+        vendored = Some(vendor::write(config, &resolver, &folder, false, printer).map_err(with_vendor_advice)?);
+    } else if !args.dry_run {
         resolver.commit()?;
     }
 
     for (remote, Resolved { pin, .. }) in remotes.iter().zip(&latest) {
         report(remote, before(pin), pin, args.dry_run, printer);
     }
-    for (package, changes) in comparisons {
-        match changes {
-            Some(changes) => diff::print_changes(&package, &changes, printer),
-            None => {
-                printer.aside(format_args!("{package}: what was pinned is gone, so there is nothing to compare with"))
-            }
+    for (package, changes, gap) in comparisons {
+        if let Some(changes) = &changes {
+            diff::print_changes(&package, changes, printer);
+        }
+        if let Some(gap) = gap {
+            let lack = if changes.is_some() { "the report is not complete" } else { "no report could be made" };
+            printer.aside(format_args!("{package}: {lack}, since {gap}; try `k8sgen diff --base HEAD`"));
         }
     }
-    if !args.dry_run && resolver.vendor_folder().join(MANIFEST).exists() {
-        vendor::write(config, &resolver, &resolver.vendor_folder(), false, printer)?;
+    if let Some(changes) = vendored {
+        vendor::report(config, &folder, &changes, printer);
     }
     if !printer.is_json() {
         if remotes.is_empty() {
@@ -92,6 +105,12 @@ pub fn run(args: &Args, printer: &Printer) -> Outcome {
         }
     }
     Ok(Exit::Done)
+}
+
+/// `update` has no `--force`.
+fn with_vendor_advice(mut errors: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    errors.iter_mut().for_each(|error| error.replace("pass `--force`", "run `k8sgen vendor --force`"));
+    errors
 }
 
 fn has_source(package: &PackageConfig, remote: &Remote) -> bool {

@@ -9,6 +9,7 @@ use super::{Exit, Outcome, Printer};
 use crate::config::source::Remote;
 use crate::config::{Config, Source};
 use crate::diagnostic::{Diagnostic, counted};
+use crate::output::Changes;
 use crate::project::Project;
 use crate::source::{Resolver, can_pin, vendor};
 
@@ -20,8 +21,8 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// What to copy; without any, the remote sources of k8sgen.toml
-    #[arg(value_name = "SOURCE")]
+    /// What to copy, with --out; without any, the remote sources of k8sgen.toml
+    #[arg(value_name = "SOURCE", requires = "out")]
     sources: Vec<String>,
 
     /// Write here; builds look only in the default [default: k8sgen-vendor, beside k8sgen.toml]
@@ -39,7 +40,7 @@ pub struct Args {
     #[arg(long)]
     offline: bool,
 
-    /// Overwrite files that k8sgen did not write, or that were edited by hand
+    /// Overwrite files that k8sgen did not write, that were edited by hand, or that are an SDK
     #[arg(long)]
     force: bool,
 }
@@ -53,7 +54,10 @@ pub fn run(args: &Args, printer: &Printer) -> Outcome {
         let error = Diagnostic::error("there is nothing to vendor: every source is on this machine");
         return Err(error.help("vendoring is for URLs, releases, git, charts from a repository, and clusters").into());
     }
-    write(&project.config, &resolver, &args.out.clone().unwrap_or_else(|| resolver.vendor_folder()), force, printer)
+    let out = args.out.clone().unwrap_or_else(|| resolver.vendor_folder());
+    let changes = write(&project.config, &resolver, &out, force, printer)?;
+    report(&project.config, &out, &changes, printer);
+    Ok(Exit::Done)
 }
 
 pub fn resolver(project: &Project) -> Resolver {
@@ -71,14 +75,25 @@ pub fn pinned_sources(config: &Config) -> Vec<&Remote> {
     remotes
 }
 
-pub fn write(config: &Config, resolver: &Resolver, out: &Path, force: bool, printer: &Printer) -> Outcome {
+/// The lock file changes only once the copies are written.
+pub fn write(
+    config: &Config,
+    resolver: &Resolver,
+    out: &Path,
+    force: bool,
+    printer: &Printer,
+) -> Result<Changes, Vec<Diagnostic>> {
     let (remotes, mut errors) = (pinned_sources(config), Vec::new());
     let resolved = resolver.resolve(&remotes, printer.progress(), &mut errors);
     printer.progress().finish();
     let resolved: Vec<_> = resolved.into_iter().collect::<Option<_>>().ok_or(errors)?;
     let changes = vendor::write(out, &remotes.iter().copied().zip(resolved).collect::<Vec<_>>(), force)?;
     resolver.commit()?;
+    Ok(changes)
+}
 
+pub fn report(config: &Config, out: &Path, changes: &Changes, printer: &Printer) {
+    let remotes = pinned_sources(config);
     let written = changes.files.iter().filter(|change| change.content.is_some()).count();
     let (removed, unchanged, out) = (changes.files.len() - written, changes.unchanged, out.display().to_string());
     if printer.is_json() {
@@ -92,5 +107,4 @@ pub fn write(config: &Config, resolver: &Resolver, out: &Path, force: bool, prin
             "vendored {sources} in {out}: {written} written, {removed} removed, {unchanged} unchanged"
         ));
     }
-    Ok(Exit::Done)
 }

@@ -45,6 +45,10 @@ pub fn signal(_pid: u32, _signal: Signal) -> io::Result<()> {
     Err(Unsupported.into())
 }
 
+pub fn kill_tree(root: u32) {
+    let _ = std::process::Command::new("taskkill").args(["/F", "/T", "/PID", &root.to_string()]).output();
+}
+
 pub fn detach() {}
 
 pub fn resident_memory() -> Option<u64> {

@@ -78,6 +78,35 @@ pub fn signal(pid: u32, signal: Signal) -> io::Result<()> {
     }?)
 }
 
+/// Ends a child and all that it started. In a process group of their own they would miss Ctrl-C, and ssh could not
+/// ask for a passphrase.
+pub fn kill_tree(root: u32) {
+    let (parents, mut pending) = (parents(), vec![root]);
+    while let Some(pid) = pending.pop() {
+        let _ = signal(pid, Signal::Kill);
+        pending.extend(parents.iter().filter(|&&(_, parent)| parent == pid).map(|&(child, _)| child));
+    }
+}
+
+/// Each process, with its parent.
+fn parents() -> Vec<(u32, u32)> {
+    let pair = |pid: &str, parent: &str| Some((pid.parse().ok()?, parent.trim().parse().ok()?));
+    let Ok(entries) = fs::read_dir("/proc") else {
+        let table = Command::new("ps").args(["-A", "-o", "pid=", "-o", "ppid="]).output();
+        let table = String::from_utf8_lossy(&table.map(|output| output.stdout).unwrap_or_default()).into_owned();
+        return table
+            .lines()
+            .filter_map(|line| line.trim().split_once(' '))
+            .filter_map(|(pid, parent)| pair(pid, parent))
+            .collect();
+    };
+    let read = |entry: fs::DirEntry| {
+        let stat = fs::read_to_string(entry.path().join("stat")).ok()?;
+        pair(entry.file_name().to_str()?, stat.rsplit_once(')')?.1.split_whitespace().nth(1)?)
+    };
+    entries.flatten().filter_map(read).collect()
+}
+
 /// Leaves the terminal. A process that a shell or a service manager started itself stays where it is.
 pub fn detach() {
     let _ = process::setsid();

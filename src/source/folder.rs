@@ -7,14 +7,22 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::{Content, Input, Scan};
+use super::{Content, Input, Scan, vendor};
 use crate::cache::{self, TAG_FILE};
 use crate::diagnostic::Diagnostic;
-use crate::output::MANIFEST;
+use crate::output::{MANIFEST, Manifest};
 use crate::stamp::Stamp;
 
 /// A folder with one of these is an SDK, a cache or a Python environment.
 pub const NOT_INPUT_MARKERS: [&str; 3] = [MANIFEST, TAG_FILE, "pyvenv.cfg"];
+
+/// Whether a folder inside a source is passed over. Vendored schemas have a manifest too, and are read unless they
+/// are the copies of the project's pins.
+pub fn holds_no_inputs(folder: &Path) -> bool {
+    let is_vendored =
+        || !folder.ends_with(vendor::FOLDER) && Manifest::read(folder).is_ok_and(|manifest| vendor::wrote(&manifest));
+    NOT_INPUT_MARKERS.iter().any(|&marker| folder.join(marker).exists() && !(marker == MANIFEST && is_vendored()))
+}
 
 /// Whether a file of this name in a folder is read. Editors' backups end otherwise, or start with `.` or `#`.
 pub fn is_input_name(name: &str) -> bool {
@@ -33,7 +41,14 @@ pub fn is_hidden(name: &OsStr) -> bool {
 }
 
 pub fn scan(path: &Path, source: usize, own_folders: &[PathBuf], scan: &mut Scan) {
-    let found = match fs::metadata(path) {
+    let metadata = fs::metadata(path);
+    scan.lacks_a_source |= match &metadata {
+        Ok(metadata) if metadata.is_dir() => fs::read_dir(path).is_err(),
+        // A pipe can be opened only once.
+        Ok(metadata) => metadata.is_file() && fs::File::open(path).is_err(),
+        Err(_) => true,
+    };
+    let found = match metadata {
         Ok(metadata) if metadata.is_dir() => {
             let own_folders: Vec<PathBuf> = own_folders.iter().map(|folder| cache::canonical(folder)).collect();
             walk(path, &[cache::canonical(path)], &own_folders)
@@ -64,7 +79,8 @@ fn walk(folder: &Path, trail: &[PathBuf], own_folders: &[PathBuf]) -> Found {
         Ok(entries) => entries.into_iter().map(|entry| (entry.file_name(), entry)).collect::<Vec<_>>(),
         Err(error) => return vec![Err(Diagnostic::io("list", folder, &error))],
     };
-    if trail.len() > 1 && entries.iter().any(|(name, _)| NOT_INPUT_MARKERS.iter().any(|marker| name == *marker)) {
+    let is_marked = entries.iter().any(|(name, _)| NOT_INPUT_MARKERS.iter().any(|marker| name == *marker));
+    if trail.len() > 1 && is_marked && holds_no_inputs(folder) {
         return Vec::new();
     }
     entries.retain(|(name, _)| !is_hidden(name));

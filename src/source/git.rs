@@ -83,7 +83,10 @@ impl Scratch<'_> {
         let fetched = match fetch(&["--depth=1", "--", url, reference]) {
             Ok(_) => "FETCH_HEAD",
             // No server gives a commit by a short name, and some not by its full one.
-            Err(error) if may_be_commit && !error.message.contains("unable to access") => {
+            Err(error)
+                if may_be_commit
+                    && !["unable to access", "timed out"].iter().any(|words| error.message.contains(words)) =>
+            {
                 fetch(&["--", url, "+refs/heads/*:refs/all/heads/*", "+refs/tags/*:refs/all/tags/*"])?;
                 reference
             }
@@ -144,7 +147,8 @@ impl Scratch<'_> {
         let list = self.folder.path().join("wanted");
         let input = fs::write(&list, names.iter().map(|name| format!("{name}\n")).collect::<String>());
         let input = input.and_then(|()| File::open(&list)).map_err(|error| Diagnostic::io("write", &list, &error))?;
-        let output = program::run(self.command(&["cat-file", "--batch", "--follow-symlinks"]).stdin(input), ACCESS)?;
+        let output =
+            program::run_on(input.into(), &mut self.command(&["cat-file", "--batch", "--follow-symlinks"]), ACCESS)?;
 
         let (mut objects, mut rest) = (Vec::new(), &output[..]);
         while let Some(end) = memchr::memchr(b'\n', rest) {

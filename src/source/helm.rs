@@ -2,12 +2,13 @@
 
 mod rendered;
 
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::program;
 use super::snapshot::Snapshot;
+use super::{holds_no_inputs, program};
 use crate::cache;
 use crate::config::source::Chart;
 use crate::diagnostic::Diagnostic;
@@ -30,7 +31,8 @@ pub fn options(chart: &Chart) -> Result<Option<String>, Diagnostic> {
     parts.iter_mut().for_each(|text| text.retain(|&byte| byte != b'\r'));
     parts.extend(chart.kube_version.iter().map(|version| format!("kube-version {version}").into_bytes()));
     if let Some(path) = local_path(chart) {
-        read_all(&path, &[], &mut parts)?;
+        let rules = fs::read_to_string(path.join(".helmignore")).unwrap_or_default();
+        read_all(&path, &[], &rules, &mut parts)?;
     }
     let hashes: Vec<u8> = parts.iter().flat_map(|part| *blake3::hash(part).as_bytes()).collect();
     Ok((!parts.is_empty()).then(|| format!("{:.32}", blake3::hash(&hashes).to_string())))
@@ -42,8 +44,20 @@ fn values(chart: &Chart) -> Result<Vec<Vec<u8>>, Diagnostic> {
     chart.values_files.iter().map(|file| super::read(file)).chain(inline).collect()
 }
 
+/// Whether a file or folder of this name is no part of any chart. A template can read hidden files.
+pub fn passes_over(name: &OsStr) -> bool {
+    name == ".git"
+}
+
+/// Whether a line of `.helmignore` is just its name. Other patterns are left to helm, at the cost of a rendering.
+fn is_ignored(path: &Path, rules: &str) -> bool {
+    let name = path.file_name().unwrap_or_default();
+    let mut plain = rules.lines().map(str::trim).filter(|rule| !rule.starts_with(['#', '!']));
+    plain.any(|rule| name == rule || rule.strip_suffix('/').is_some_and(|folder| name == folder && path.is_dir()))
+}
+
 /// The name and the content of each file. `trail` has the folders that led here, since links can run in circles.
-fn read_all(path: &Path, trail: &[PathBuf], parts: &mut Vec<Vec<u8>>) -> Result<(), Diagnostic> {
+fn read_all(path: &Path, trail: &[PathBuf], rules: &str, parts: &mut Vec<Vec<u8>>) -> Result<(), Diagnostic> {
     parts.push(path.file_name().unwrap_or_default().as_encoded_bytes().into());
     let Ok(entries) = fs::read_dir(path) else {
         // Helm says best what is wrong with a chart that cannot be read.
@@ -52,14 +66,13 @@ fn read_all(path: &Path, trail: &[PathBuf], parts: &mut Vec<Vec<u8>>) -> Result<
     };
     let real = cache::canonical(path);
     let mut names: Vec<_> = entries.flatten().map(|entry| entry.file_name()).collect();
-    let is_ours = names.iter().any(|name| super::folder::NOT_INPUT_MARKERS.iter().any(|marker| name == marker));
-    if is_ours && !trail.is_empty() || trail.contains(&real) {
+    if !trail.is_empty() && holds_no_inputs(path) || trail.contains(&real) {
         return Ok(());
     }
-    names.retain(|name| name == ".helmignore" || !super::folder::is_hidden(name));
+    names.retain(|name| name == ".helmignore" || !passes_over(name) && !is_ignored(&path.join(name), rules));
     names.sort();
     let trail = [trail, &[real]].concat();
-    names.iter().try_for_each(|name| read_all(&path.join(name), &trail, parts))?;
+    names.iter().try_for_each(|name| read_all(&path.join(name), &trail, rules, parts))?;
     parts.push(Vec::new());
     Ok(())
 }

@@ -20,7 +20,7 @@ use crate::schema::limits;
 
 const RELEASES: &str = "https://raw.githubusercontent.com/kubernetes/kubernetes";
 const RELEASES_VARIABLE: &str = "K8SGEN_KUBERNETES_URL";
-const TIMEOUT_VARIABLE: &str = "K8SGEN_HTTP_TIMEOUT";
+pub const TIMEOUT_VARIABLE: &str = "K8SGEN_HTTP_TIMEOUT";
 
 /// The pauses before the second and the third attempt.
 pub const PAUSES: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(1)];

@@ -1,24 +1,45 @@
 //! Runs the user's own git and helm.
 
-use std::io::ErrorKind;
-use std::process::Command;
+use std::io::{self, ErrorKind};
+use std::process::{Command, Stdio};
+use std::sync::mpsc;
+use std::thread;
 
 use tempfile::TempDir;
 
+use super::http::{self, TIMEOUT_VARIABLE};
 use crate::config::source::without_credentials;
 use crate::diagnostic::Diagnostic;
+use crate::platform;
 
 /// Lines of a program's complaint that are passed on.
 const MOST_LINES: usize = 8;
 
+/// A program may run for this many time-outs, as a download may.
+const MOST_TIMEOUTS: u32 = 20;
+
 /// Its standard output. If it fails, the error has its own words and `help`.
 pub fn run(command: &mut Command, help: &str) -> Result<Vec<u8>, Diagnostic> {
-    let name = command.get_program().display().to_string();
-    let output = command.output().map_err(|error| match error.kind() {
+    run_on(Stdio::null(), command, help)
+}
+
+/// The same, with a standard input.
+pub fn run_on(input: Stdio, command: &mut Command, help: &str) -> Result<Vec<u8>, Diagnostic> {
+    let (name, limit) = (command.get_program().display().to_string(), http::timeout()? * MOST_TIMEOUTS);
+    let cannot_run = |error: io::Error| match error.kind() {
         ErrorKind::NotFound => Diagnostic::error(format!("{name} is not installed"))
             .help(format!("install {name} and put it on the PATH, or commit what `k8sgen vendor` writes where it is")),
         _ => Diagnostic::error(format!("cannot run {name}: {error}")).help(format!("check the {name} on the PATH")),
-    })?;
+    };
+    let child = command.stdin(input).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().map_err(cannot_run)?;
+    let (pid, (sender, ended)) = (child.id(), mpsc::channel());
+    thread::spawn(move || sender.send(child.wait_with_output()));
+    let Ok(output) = ended.recv_timeout(limit) else {
+        platform::kill_tree(pid);
+        let error = Diagnostic::error(format!("{name} timed out after {} s", limit.as_secs()));
+        return Err(error.help(format!("try again, or raise {TIMEOUT_VARIABLE}")));
+    };
+    let output = output.map_err(cannot_run)?;
     if output.status.success() {
         return Ok(output.stdout);
     }

@@ -3,7 +3,7 @@
 mod fetch;
 mod pins;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, Weak};
 
@@ -37,6 +37,8 @@ pub struct Resolver {
     policy: Policy,
     /// What this process last fetched for each source.
     fetched: Mutex<BTreeMap<Key, (Pin, Option<Snapshot>)>>,
+    /// The fetches that may stand in for a pin, until the lock file has one or a sync asks for what is there now.
+    recent: Mutex<BTreeSet<Key>>,
     adopted: Mutex<Vec<Resolved>>,
     mirrors: Mutex<BTreeMap<Key, Weak<Mirror>>>,
     /// What the last resolution would add to the lock file. Absent if it had nothing to do with that file.
@@ -51,9 +53,9 @@ enum Step<'a> {
 impl Resolver {
     pub fn new(config: &Config, cache_root: Option<&Path>, policy: Policy) -> Self {
         let base = config.file.as_deref().and_then(Path::parent).unwrap_or(Path::new("")).into();
-        let (fetched, adopted, mirrors, new_pins) = Default::default();
+        let (fetched, recent, adopted, mirrors, new_pins) = Default::default();
         let (config_file, store) = (config.file.clone(), Store::new(cache_root, policy.read_only_cache));
-        Self { config_file, base, store, policy, fetched, adopted, mirrors, new_pins }
+        Self { config_file, base, store, policy, fetched, recent, adopted, mirrors, new_pins }
     }
 
     pub fn vendor_folder(&self) -> PathBuf {
@@ -76,7 +78,8 @@ impl Resolver {
         progress: &Progress,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Vec<Option<Resolved>> {
-        let uses_lock = remotes.iter().any(|remote| can_pin(remote));
+        let uses_lock =
+            remotes.iter().any(|remote| can_pin(remote)) || self.lock_path().is_some_and(|path| path.exists());
         *lock(&self.new_pins) = None;
         let pins = match if uses_lock { self.checked_pins() } else { Ok(Vec::new()) } {
             Ok(pins) => pins,
@@ -131,7 +134,11 @@ impl Resolver {
                 },
             ));
         }
-        let in_process = || lock(&self.fetched).get(&key).map(|(pin, _)| pin.clone());
+        if pin.is_some() {
+            lock(&self.recent).remove(&key);
+        }
+        let is_recent = is_local || lock(&self.recent).contains(&key);
+        let in_process = || lock(&self.fetched).get(&key).filter(|_| is_recent).map(|(pin, _)| pin.clone());
         let on_disk = || (self.policy.offline || is_local).then(|| self.last_seen(&key)).flatten().map(|seen| seen.pin);
         if let Some(held) = pin.cloned().or_else(in_process).or_else(on_disk).and_then(|pin| self.held(remote, pin)) {
             return Ok(Step::Done(held));
@@ -202,7 +209,12 @@ impl Resolver {
         resolved.ok_or_else(|| state.failure.unwrap_or_else(|| Diagnostic::error("the cluster gave no answer")))
     }
 
-    pub(super) fn adopt(&self, resolved: &[Resolved]) {
+    pub(super) fn expire_fetches(&self) {
+        lock(&self.recent).clear();
+    }
+
+    /// Has the next resolutions use these, whatever the lock file says.
+    pub fn adopt(&self, resolved: &[Resolved]) {
         *lock(&self.adopted) = resolved.to_vec();
     }
 

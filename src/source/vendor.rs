@@ -9,7 +9,7 @@ use super::{Content, Resolved, Scan, folder};
 use crate::config::source::Remote;
 use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
-use crate::output::{self, Changes};
+use crate::output::{self, Changes, Manifest};
 
 /// Beside `k8sgen.toml`. Go would claim a folder called `vendor`.
 pub const FOLDER: &str = "k8sgen-vendor";
@@ -38,7 +38,18 @@ pub fn read(root: &Path, remote: &Remote, key: &Key) -> Option<Snapshot> {
 
 /// Makes `root` hold these sources and nothing else of ours. It is written as an SDK is, with a manifest.
 pub fn write(root: &Path, sources: &[(&Remote, Resolved)], force: bool) -> Result<Changes, Vec<Diagnostic>> {
+    let manifest = Manifest::read(root)?;
+    if !force && manifest.paths().next().is_some() && !wrote(&manifest) {
+        let error = Diagnostic::error(format!("{} holds an SDK, which vendoring would delete", root.display()));
+        return Err(error.help("move it elsewhere or choose another folder, or pass `--force` to replace it").into());
+    }
     output::replace(root, texts(sources)?, &[], force)
+}
+
+/// Whether a manifest is that of vendored files. An SDK's names its modules, or lists code.
+pub fn wrote(manifest: &Manifest) -> bool {
+    let is_copy = |path: &str| path.rsplit_once('/').is_some_and(|(_, name)| folder::is_input_name(name));
+    manifest.labels.is_empty() && manifest.paths().next().is_some() && manifest.paths().all(is_copy)
 }
 
 fn texts(sources: &[(&Remote, Resolved)]) -> Result<BTreeMap<String, String>, Diagnostic> {

@@ -115,6 +115,10 @@ impl Package {
         (self.is_due, self.last_report) = (true, None);
     }
 
+    pub fn expire_fetches(&self) {
+        self.builder.sources().expire_fetches();
+    }
+
     pub fn prepare(&mut self, options: Options) -> Prepared {
         self.is_due = false;
         self.builder.prepare(Options { force: self.is_forced, ..options })

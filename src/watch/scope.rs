@@ -1,6 +1,7 @@
 //! Which folders to watch, and which of their events matter. All paths in a scope are real: no link leads to them.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
@@ -8,7 +9,7 @@ use super::monitor::Hint;
 use crate::cache;
 use crate::config::{PackageConfig, Source};
 use crate::output::{self, MANIFEST, Manifest};
-use crate::source::{NOT_INPUT_MARKERS, is_hidden, is_input_name};
+use crate::source::{helm, holds_no_inputs, is_hidden, is_input_name};
 
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
@@ -91,8 +92,7 @@ impl Scope {
 
     /// Passes over what the scan for inputs does, as far as that saves watches.
     fn walk(&mut self, folder: PathBuf, role: Role, own: &[PathBuf], is_root: bool) {
-        let is_foreign = || NOT_INPUT_MARKERS.iter().any(|marker| folder.join(marker).exists());
-        if !folder.is_dir() || (!is_root && (own.contains(&folder) || is_foreign())) {
+        if !folder.is_dir() || (!is_root && (own.contains(&folder) || holds_no_inputs(&folder))) {
             return;
         }
         if !self.folders.entry(folder.clone()).or_default().insert(role) {
@@ -100,7 +100,7 @@ impl Scope {
         }
         for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
             match entry.file_type() {
-                Ok(kind) if kind.is_file() || is_hidden(&entry.file_name()) => {}
+                Ok(kind) if kind.is_file() || role.passes_over(&entry.file_name()) => {}
                 Ok(kind) if kind.is_symlink() => {
                     let real = self.follow(&entry.path());
                     self.walk(real, role, own, false);
@@ -143,7 +143,7 @@ impl Scope {
         let roles = path.parent().and_then(|parent| self.folders.get(parent));
         let is_named = self.files.contains(path);
         let name = path.file_name().unwrap_or_default();
-        let may_lead_on = is_named || (roles.is_some() && !is_hidden(name));
+        let may_lead_on = is_named || roles.is_some_and(|roles| roles.iter().any(|role| !role.passes_over(name)));
         let leads_on = || path.symlink_metadata().is_ok_and(|metadata| !metadata.is_file());
         if (may_lead_on && !is_write && leads_on()) || *path == self.out.join(MANIFEST) {
             Concern::Shape
@@ -156,6 +156,13 @@ impl Scope {
 }
 
 impl Role {
+    fn passes_over(self, name: &OsStr) -> bool {
+        match self {
+            Self::Anything => helm::passes_over(name),
+            Self::Schemas | Self::Output => is_hidden(name),
+        }
+    }
+
     fn reads(self, file: &Path) -> bool {
         match self {
             Self::Schemas => is_input_name(&file.file_name().unwrap_or_default().to_string_lossy()),

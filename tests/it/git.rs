@@ -1,8 +1,11 @@
 //! `git+URL@REF#PATH`, with the real git.
 
+use std::io::Read;
+use std::net::TcpListener;
 use std::os::unix::fs::symlink;
 
 use crate::support::crd::add_field;
+use crate::support::daemon::eventually;
 use crate::support::server::{Server, example};
 use crate::support::{Space, assert_same_tree};
 
@@ -134,4 +137,17 @@ fn in_a_hook_the_repository_of_the_project_is_left_alone() {
     }
     space.build();
     assert_same_tree(&space.tree("own"), &before);
+}
+
+#[test]
+#[ignore = "needs scripts/test"]
+fn a_stalled_git_is_ended_with_what_it_started() {
+    let (silent, mut space) = (TcpListener::bind("127.0.0.1:0").unwrap(), Space::empty());
+    space.variables.insert("K8SGEN_HTTP_TIMEOUT", "1".into());
+    let source = format!("git+http://{}/operator.git", silent.local_addr().unwrap());
+    space.run(&["build", &source]).exits(2).says("git timed out").says("K8SGEN_HTTP_TIMEOUT");
+    // It is git's helper that holds the connection.
+    let (mut connection, _) = silent.accept().unwrap();
+    connection.set_nonblocking(true).unwrap();
+    eventually(|| connection.read_to_end(&mut Vec::new()).is_ok());
 }

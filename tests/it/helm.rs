@@ -141,3 +141,33 @@ fn a_chart_that_gives_nothing_says_why() {
     space.remove("chart/crds");
     space.run(&["build", "helm:chart"]).exits(2).says("the chart renders no CRD").says("`values = ");
 }
+
+#[test]
+#[ignore = "needs scripts/test"]
+fn a_hidden_file_of_a_local_chart_counts_unless_helm_ignores_it() {
+    let mut space = with_chart("'helm:chart'");
+    space.remove("chart/crds");
+    space.write("chart/.helmignore", ".notes/\n");
+    space.write("chart/.schemas/w.yaml", example("widget.yaml"));
+    space.write("chart/templates/widget.yaml", r#"{{ .Files.Get ".schemas/w.yaml" }}"#);
+    let watch = space.watch(&[]);
+    watch.built();
+    space.save_edit("chart/.schemas/w.yaml", add_field("flavour"));
+    watch.until(|_| space.read(WIDGET_INPUTS).contains("flavour"));
+    drop(watch);
+
+    space.write("chart/.notes/today", "Nothing.");
+    space.write("chart/.git/HEAD", "Nothing.");
+    space.variables.insert("PATH", space.path("crds").display().to_string());
+    assert!(space.build().written.is_empty());
+}
+
+#[test]
+#[ignore = "needs scripts/test"]
+fn a_chart_that_was_renamed_is_still_local_in_the_revision() {
+    let space = with_chart("'helm:chart'");
+    space.commit_all("");
+    fs::rename(space.path("chart"), space.path("renamed")).unwrap();
+    space.configure("'helm:renamed'");
+    space.run(&["diff", "--base", "HEAD"]).succeeds().says("no changes to the SDK");
+}

@@ -3,7 +3,7 @@
 use std::fs;
 
 use crate::support::crd::add_field;
-use crate::support::server::{Server, example};
+use crate::support::server::{Server, answer, example};
 use crate::support::{Space, assert_same_tree, tree};
 
 const WIDGET_INPUTS: &str = "sdk/python/pulumi_crds/widgets/v1/_inputs.py";
@@ -190,5 +190,93 @@ fn a_watcher_builds_what_update_pins() {
     watch.built();
     add_upstream(&server, "widget.yaml", "flavour");
     space.run(&["update"]).succeeds();
+    watch.until(|_| space.read(WIDGET_INPUTS).contains("flavour"));
+}
+
+#[test]
+fn a_daemon_pins_anew_what_is_there_now() {
+    let (server, space) = pinned();
+    space.remove("k8sgen.lock");
+    let daemon = space.daemon(&[]);
+    add_upstream(&server, "widget.yaml", "flavour");
+    space.run(&["update"]).succeeds();
+    let lock = space.read("k8sgen.lock");
+    space.remove("k8sgen.lock");
+    daemon.sync().succeeds();
+    assert_eq!(space.read("k8sgen.lock"), lock);
+    assert!(space.read(WIDGET_INPUTS).contains("flavour"));
+}
+
+#[test]
+fn the_last_pin_goes_with_its_source() {
+    let (_server, space) = pinned();
+    space.write("crds/widget.yaml", example("widget.yaml"));
+    space.configure("'crds'");
+    space.try_build(&["--locked"]).exits(2).says("which is no source any more");
+    space.build();
+    assert!(!space.exists("k8sgen.lock"));
+}
+
+#[test]
+fn no_sdk_is_written_if_the_lock_cannot_be() {
+    let (server, space) = (Server::start(), Space::empty().with_args(&[]));
+    let lock = space.path("k8sgen.lock");
+    let url = server.handle("/widget.yaml", move |_| {
+        fs::create_dir_all(&lock).unwrap();
+        answer("200 OK", &[], example("widget.yaml"))
+    });
+    space.configure(&format!("'{url}'"));
+    space.try_build(&[]).exits(2).says("k8sgen.lock");
+    assert!(!space.exists(WIDGET_INPUTS));
+}
+
+#[test]
+fn update_reports_what_it_can_and_says_what_it_cannot() {
+    let (server, space) = pinned();
+    let [second, third] = ["/v2.yaml", "/v3.yaml"].map(|path| server.serve(path, example("gadget.yaml")));
+    add_upstream(&server, "widget.yaml", "flavour");
+    space.configure(&format!("'{}', '{second}'", server.url("/widget.yaml")));
+    space.run(&["update"]).succeeds().says("flavour").says(&format!("there was no pin for {second}"));
+    space.edit("k8sgen.toml", |text| text.replace(&second, &third));
+    space.run(&["update"]).succeeds().says("no report could be made").says("k8sgen diff --base HEAD");
+}
+
+#[test]
+fn update_moves_no_pin_past_an_edited_vendored_file() {
+    let (server, space) = pinned();
+    space.run(&["vendor"]).succeeds();
+    space.edit("k8sgen-vendor/widgets/widget.yaml", add_field("mine"));
+    add_upstream(&server, "widget.yaml", "flavour");
+    let before = space.tree("");
+    space.run(&["update"]).exits(2).says("`k8sgen vendor --force`");
+    assert_same_tree(&space.tree(""), &before);
+}
+
+#[test]
+fn vendoring_deletes_neither_the_pinned_copies_nor_an_sdk() {
+    let (server, space) = pinned();
+    space.run(&["vendor"]).succeeds();
+    let before = space.tree("");
+    space.run(&["vendor", &server.url("/widget.yaml")]).exits(2).says("--out");
+    space.run(&["vendor", "--out", "sdk"]).exits(2).says("holds an SDK");
+    assert_same_tree(&space.tree(""), &before);
+    space.run(&["vendor", "--out", "sdk", "--force"]).succeeds();
+    assert!(!space.exists(WIDGET_INPUTS));
+}
+
+#[test]
+fn a_vendored_folder_inside_a_source_is_read_and_watched() {
+    let (server, space) = (Server::start(), Space::with(&["gadget.yaml"]));
+    let url = server.serve("/widget.yaml", example("widget.yaml"));
+    space.run(&["vendor", &url, "--out", "crds/k8sgen-vendor"]).succeeds();
+    space.build();
+    assert!(!space.exists(WIDGET_INPUTS));
+    let vendor = || space.run(&["vendor", &url, "--out", "crds/upstream"]).succeeds();
+    vendor();
+    let watch = space.watch(&[]);
+    watch.built();
+    assert!(space.exists(WIDGET_INPUTS));
+    add_upstream(&server, "widget.yaml", "flavour");
+    vendor();
     watch.until(|_| space.read(WIDGET_INPUTS).contains("flavour"));
 }

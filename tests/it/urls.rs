@@ -205,3 +205,46 @@ fn a_source_that_is_written_wrongly_says_how() {
         Space::configured(source).try_build(&["--offline"]).exits(2).says(remedy).says("k8sgen.toml:2");
     }
 }
+
+#[test]
+fn an_answer_without_a_schema_deletes_nothing_and_is_not_pinned() {
+    let server = Server::start();
+    let url = server.serve("/crds.yaml", example("widget.yaml"));
+    let space = Space::configured(&format!("'crds', '{url}'"));
+    space.write("crds/gadget.yaml", example("gadget.yaml"));
+    space.build();
+    space.remove("k8sgen.lock");
+    let before = space.tree("");
+    server.serve("/crds.yaml", r#"{"message": "rate limit"}"#);
+    for flags in [&[][..], &["--keep-going"]] {
+        space.try_build(flags).exits(2).says(&format!("there is no schema in {url}"));
+    }
+    space.run(&["build", "crds", "-"]).exits(2).says("there is no schema in <stdin>");
+    space.run(&["build", "crds", "gone", "--keep-going"]).exits(2).says("does not exist");
+    assert_same_tree(&space.tree(""), &before);
+}
+
+#[test]
+fn a_daemon_fetches_a_source_of_the_command_line_for_each_sync() {
+    let server = Server::start();
+    let space = Space::empty().with_args(&[&server.serve("/crds.yaml", example("gadget.yaml"))]);
+    let daemon = space.daemon(&[]);
+    server.serve("/crds.yaml", example("widget.yaml"));
+    daemon.sync().succeeds();
+    assert_has_the_widget_sdk(&space);
+}
+
+#[test]
+fn an_error_in_the_configuration_shows_no_value_of_a_chart() {
+    for source in [
+        "{ source = 'helm:./chart', nmae = 'a', values = { password = 's3cret' } }",
+        "{ source = 'helm:./chart', values.password = s3cret }",
+        "{ source = 'helm:./chart', values = 'password=s3cret' }",
+        "{ source = 'helm:./chart', values = {\n password = s3cret\n } }",
+    ] {
+        Space::configured(source).try_build(&[]).exits(2).says("k8sgen.toml:").hides("s3cret");
+    }
+    let space = Space::empty().with_args(&[]);
+    space.write("k8sgen.toml", "[[package]]\n[[package.sources]]\n[package.sources.values]\npassword = s3cret\n");
+    space.try_build(&[]).exits(2).says("k8sgen.toml:4").hides("s3cret");
+}

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::git::Revision;
 use super::{Read, Side, both};
+use crate::build::{Builder, NO_SCHEMA};
 use crate::cli::Printer;
 use crate::cli::args::{PackageArgs, ProjectArgs};
 use crate::config::source::{Address, Chart, Place};
@@ -24,14 +25,13 @@ pub fn compare(name: &str, args: &ProjectArgs, printer: &Printer) -> Read<Vec<(O
     let policy = Policy { locked: false, ..new.reading_policy() };
     let old = Project { config, cache_root: new.cache_root.clone(), policy };
 
-    let read = |project: &Project| -> Read<Vec<Side>> {
-        let builders = project.readers(printer.progress()).into_iter();
-        builders
-            .map(|each| if each.config().sources.is_empty() { Ok(Side::default()) } else { Side::read(each) })
-            .collect()
+    let read = |project: &Project, side: fn(Builder) -> Read<Side>| -> Read<Vec<Side>> {
+        project.readers(printer.progress()).into_iter().map(side).collect()
     };
-    let [old_sides, new_sides] =
-        both(rayon::join(|| read(&old).map_err(|errors| revision.relabel(errors)), || read(&new)))?;
+    let [old_sides, new_sides] = both(rayon::join(
+        || read(&old, former_side).map_err(|errors| revision.relabel(errors)),
+        || read(&new, Side::read),
+    ))?;
 
     let mut unmatched: Vec<_> = old.config.packages.iter().zip(old_sides).collect();
     let mut diffs = Vec::new();
@@ -50,6 +50,20 @@ pub fn compare(name: &str, args: &ProjectArgs, printer: &Printer) -> Read<Vec<(O
     }
     diffs.extend(unmatched.into_iter().map(|(_, side)| (Some(side.name), Diff::between(&side.models, &[], &[]))));
     Ok(diffs)
+}
+
+/// A package whose folders held no schema yet is empty, so that all of it counts as added.
+fn former_side(builder: Builder) -> Read<Side> {
+    let is_local = builder.config().sources.iter().all(|source| matches!(source, Source::Path(_)));
+    let name = builder.name().into();
+    match Side::read(builder) {
+        Err(errors)
+            if is_local && errors.iter().any(|error| error.is_error() && error.message.starts_with(NO_SCHEMA)) =>
+        {
+            Ok(Side { name, ..Side::default() })
+        }
+        side => side,
+    }
 }
 
 fn package(config: &PackageConfig, name: &str) -> Package {
@@ -105,8 +119,16 @@ fn move_chart(revision: &mut Revision, chart: &mut Chart, is_its_own: bool) -> R
     for file in &mut chart.values_files {
         *file = revision.copy(file)?.unwrap_or_else(|| file.clone());
     }
-    let Some(path) = helm::local_path(chart) else { return Ok(true) };
-    let Some(copy) = local(revision, &path, is_its_own)? else { return Ok(false) };
+    let copy = match helm::local_path(chart) {
+        Some(path) => local(revision, &path, is_its_own)?,
+        None if chart.repository.is_some() => return Ok(true),
+        // The revision may have a folder of that name, though the work tree has none.
+        None => match revision.copy(&chart.base.join(chart.reference.secret()))? {
+            None => return Ok(true),
+            copy => copy,
+        },
+    };
+    let Some(copy) = copy else { return Ok(false) };
     chart.reference = Address::new(&crate::cache::canonical(&copy).to_string_lossy());
     Ok(true)
 }

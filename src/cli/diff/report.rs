@@ -81,7 +81,7 @@ impl Layout {
         }
         parts.extend((diff.descriptions > 0).then(|| format!("{} changed", counted(diff.descriptions, "description"))));
         let summary = match parts.join(", ") {
-            parts if parts.is_empty() => "no changes".into(),
+            parts if parts.is_empty() => "no changes to the SDK".into(),
             parts if diff.breaks() => parts,
             parts => format!("nothing breaks: {parts}"),
         };

@@ -13,7 +13,7 @@ use crate::source::http::{self, Request};
 use crate::source::lockfile::{Key, LOCK_FILE, Pin};
 use crate::source::snapshot::Snapshot;
 use crate::source::store::Seen;
-use crate::source::{cluster, git, helm, lock};
+use crate::source::{can_pin, cluster, git, helm, lock};
 
 /// Fetches wait for servers, not for cores, so they have threads of their own.
 const MOST_AT_ONCE: usize = 8;
@@ -58,6 +58,7 @@ impl Resolver {
         let work = || {
             for job in std::iter::from_fn(|| lock(&queue).next()) {
                 let result = self.fetch(job);
+                lock(&self.recent).extend((result.is_ok() && can_pin(job.remote)).then(|| job.key.clone()));
                 lock(&results).insert(job.key.clone(), result);
                 progress.advance();
             }

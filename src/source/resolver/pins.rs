@@ -11,7 +11,7 @@ use crate::source::lockfile::{self, Key, LOCK_FILE, Pin};
 use crate::source::{lock, read};
 
 impl Resolver {
-    fn lock_path(&self) -> Option<PathBuf> {
+    pub(super) fn lock_path(&self) -> Option<PathBuf> {
         self.config_file.as_ref().map(|_| self.base.join(LOCK_FILE))
     }
 
@@ -51,7 +51,9 @@ impl Resolver {
             }
             let unused = self.unused(pins);
             pins.retain(|pin| !unused.contains(&pin.key));
-        })
+        })?;
+        self.expire_fetches();
+        Ok(())
     }
 
     /// The pinned sources of every package. The file is read again, since `--name` leaves only one package in ours.

@@ -21,7 +21,7 @@ fn against_head(space: &Space, extra: &[&str]) -> Vec<String> {
 #[test]
 fn the_work_tree_is_compared_with_a_revision_and_left_alone() {
     let space = committed();
-    space.run(&["diff", "--base", "HEAD"]).succeeds().says("acme: no changes");
+    space.run(&["diff", "--base", "HEAD"]).succeeds().says("acme: no changes to the SDK");
     space.edit("crds/widget.yaml", |text| text.replace(" size:", " scale:"));
     let before = space.tree("");
     let expected = ["breaking field-removed Widget.spec.size", "compatible field-added Widget.spec.scale"];
@@ -141,4 +141,14 @@ fn a_remote_source_is_taken_as_the_revision_pinned_it() {
     assert_eq!(against_head(&space, &[]), expected);
     // The server has only the new text by now, so the old one must come from the revision's vendored files.
     assert_eq!(against_head(&space, &["--no-cache"]), expected);
+}
+
+#[test]
+fn all_is_added_if_the_folder_held_no_schema_yet() {
+    let space = Space::configured("'crds'");
+    space.write("crds/.gitkeep", "");
+    space.commit_all("");
+    space.run(&["diff", "--base", "HEAD"]).exits(2).says("there is no schema in crds");
+    space.write("crds/gadget.json", with_fields("example.com", "Gadget", &["a"]));
+    assert_eq!(against_head(&space, &[]), ["compatible kind-added Gadget"]);
 }
