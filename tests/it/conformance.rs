@@ -71,7 +71,7 @@ fn each_spec_builds_alone_and_imports() {
 }
 
 /// The crate behind it has no list kinds and differs in what is required. `schema::builtin` makes up for each of those,
-/// so no difference is left but the wording of the lists' descriptions, which these facts do not hold.
+/// so only the descriptions of the lists differ.
 #[test]
 #[ignore = "needs scripts/test"]
 fn builtin_offers_what_the_published_spec_does() {
@@ -86,7 +86,9 @@ fn builtin_offers_what_the_published_spec_does() {
     });
     assert!(published.len() > 50_000);
     let differences: Vec<&String> = ours.symmetric_difference(&published).collect();
-    assert_eq!(differences, Vec::<&String>::new());
+    // We describe the `metadata` of every list, and the published spec leaves out this one description.
+    let expected = ["", "Args"].map(|suffix| format!("certificates.v1.CertificateSigningRequestList{suffix}: metadata documented = true"));
+    assert_eq!(differences, expected.each_ref());
 }
 
 #[test]
