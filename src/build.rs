@@ -28,6 +28,7 @@ use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
 use crate::model::{Module, ModuleId};
 use crate::output::{self, Changes, Layout, Lock, Manifest, Survey};
+use crate::plan::Planner;
 use crate::progress::Progress;
 use crate::source::{Policy, Sources};
 
@@ -55,6 +56,7 @@ pub struct Builder {
     sources: Sources,
     cache: Arc<Cache>,
     library: Library,
+    planner: Planner,
     db: Database,
     state: State,
     historian: Historian,
@@ -112,6 +114,7 @@ impl Builder {
             config: package.clone(),
             sources: Sources::new(config, package, cache_root, policy),
             library: Library::new(cache.clone(), progress.clone()),
+            planner: Planner::default(),
             db: Database::default(),
             state: cache.load(STATE).unwrap_or_default(),
             historian: Historian::default(),

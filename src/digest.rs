@@ -7,7 +7,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 /// The first 128 bits of a BLAKE3 hash.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Digest(u128);
 
 impl Digest {
@@ -20,6 +20,10 @@ impl Digest {
         let mut buffer = Buffer(Vec::with_capacity(1024));
         value.hash(&mut buffer);
         Self::of_bytes(&buffer.0)
+    }
+
+    pub fn followed_by(self, next: Self) -> Self {
+        Self::of_bytes([self.to_bytes(), next.to_bytes()].as_flattened())
     }
 
     pub fn to_bytes(self) -> [u8; 16] {

@@ -101,10 +101,39 @@ pub struct Replacement {
     pub later: Vec<Part>,
 }
 
-/// Always gives a plan. With errors among its diagnostics, the plan is of all that is valid.
-pub fn plan(origins: &[Origin], config: &PackageConfig) -> Plan {
-    let mut diagnostics = Vec::new();
-    let (definitions, replacements) = collect::collect(origins, &mut diagnostics);
+/// Remembers the roles of its last plan. They follow from the structure of the inputs, which most edits leave alone.
+#[derive(Default)]
+pub struct Planner {
+    last: Option<(Digest, Arc<Casting>)>,
+}
+
+/// All of a plan that does not depend on the digests of schemas.
+struct Casting {
+    package: Arc<Package>,
+    modules: Vec<roles::CastModule>,
+    labels: BTreeMap<String, String>,
+}
+
+impl Planner {
+    /// Always gives a plan. With errors among its diagnostics, the plan is of all that is valid.
+    pub fn plan(&mut self, origins: &[Origin], config: &PackageConfig) -> Plan {
+        let mut diagnostics = Vec::new();
+        let (definitions, replacements) = collect::collect(origins, &mut diagnostics);
+
+        let structures: Vec<_> = origins.iter().map(|origin| (origin.outline.structure, origin.fallback)).collect();
+        let key = Digest::of(&(&config.name, &config.selection, &config.settings, structures));
+        let known = self.last.take().filter(|&(last, _)| last == key);
+        let casting =
+            known.map_or_else(|| Arc::new(cast(&definitions, config, &mut diagnostics)), |(_, casting)| casting);
+        // Diagnostics hold files and lines, which the key does not cover.
+        self.last = diagnostics.is_empty().then(|| (key, casting.clone()));
+
+        let modules = casting.modules.iter().map(|module| module.plan(&definitions)).collect();
+        Plan { package: casting.package.clone(), modules, labels: casting.labels.clone(), replacements, diagnostics }
+    }
+}
+
+fn cast(definitions: &collect::Definitions, config: &PackageConfig, diagnostics: &mut Vec<Diagnostic>) -> Casting {
     let builtin = definitions.iter().any(|definition| definition.is_builtin_kind());
     let name = config.name.clone().unwrap_or_else(|| if builtin { "kubernetes" } else { "crds" }.into());
     let package = Arc::new(Package { name, builtin, settings: config.settings.clone() });
@@ -114,15 +143,15 @@ pub fn plan(origins: &[Origin], config: &PackageConfig) -> Plan {
         diagnostics.push(error.help("choose another name, or add `kubernetes:builtin` to the sources"));
     }
 
-    let roots = select::select(&definitions, &config.selection, &mut diagnostics);
-    let reached = reach::reach(&definitions, &roots, builtin, &mut diagnostics);
-    let labels = labels::assign(&definitions, &reached, &config.selection.modules, &mut diagnostics);
-    let aliases = aliases::Aliases::new(&definitions, &config.selection.aliases, &mut diagnostics);
-    let modules = roles::cast(&package, &definitions, &reached, &labels, &aliases);
+    let roots = select::select(definitions, &config.selection, diagnostics);
+    let reached = reach::reach(definitions, &roots, builtin, diagnostics);
+    let labels = labels::assign(definitions, &reached, &config.selection.modules, diagnostics);
+    let aliases = aliases::Aliases::new(definitions, &config.selection.aliases, diagnostics);
+    let modules = roles::cast(&package, definitions, &reached, &labels, &aliases);
 
     let labels = labels.into_iter().filter(|(_, label)| !label.builtin);
     let labels = labels.map(|(group, label)| (group.to_string(), label.name.to_string())).collect();
-    Plan { package, modules, labels, replacements, diagnostics }
+    Casting { package, modules, labels }
 }
 
 impl Replacement {

@@ -22,14 +22,14 @@ mod stages {
     use crate::emit::{File, Part};
     use crate::lower::{Lowered, Sharing};
     use crate::model::Module;
-    use crate::plan::{Member, ModulePlan, Origin, Plan};
+    use crate::plan::{Member, ModulePlan, Origin, Plan, Planner};
     use crate::schema::{Document, Schema};
 
     pub const LANGUAGES: [Language; 3] = [Language::Python, Language::Nodejs, Language::Go];
 
     pub fn plan(documents: &[Document]) -> Plan {
         let origins = documents.iter().map(|each| Origin { file: "", source: 0, outline: &each.outline, fallback: false });
-        crate::plan::plan(&origins.collect::<Vec<_>>(), &PackageConfig::new(Vec::new()))
+        Planner::default().plan(&origins.collect::<Vec<_>>(), &PackageConfig::new(Vec::new()))
     }
 
     pub fn lower(documents: &[Document], plan: &Plan) -> Vec<Arc<Module>> {

@@ -198,7 +198,7 @@ impl Builder {
             .collect();
         let lacks_a_source = self.check_for_empty_sources(&origins, diagnostics);
 
-        let mut plan = plan::plan(&origins, &self.config);
+        let mut plan = self.planner.plan(&origins, &self.config);
         diagnostics.append(&mut plan.diagnostics);
         let replaced = plan.replacements.iter().flat_map(|each| [each.earlier[0].origin, each.later[0].origin]);
         self.library.load_schemas(&replaced.collect::<Vec<_>>(), inputs, records)?;

@@ -16,7 +16,7 @@ use crate::diagnostic::Diagnostic;
 /// These decide what a daemon reads, and where it is found. None holds a secret.
 const VARIABLES: [&str; 4] = ["PATH", "KUBECONFIG", "XDG_CACHE_HOME", "XDG_STATE_HOME"];
 /// The allocator keeps freed memory for speed, which would more than double what a daemon holds for weeks.
-const THRIFT: [&str; 2] = ["MIMALLOC_ALLOW_THP", "MIMALLOC_PURGE_DELAY"];
+const THRIFT: (&str, &str) = ("MIMALLOC_PURGE_DELAY", "0");
 const LONGEST_START: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -30,7 +30,7 @@ pub struct Launch {
 impl Launch {
     pub fn new(folder: &Path, args: Vec<OsString>) -> Self {
         let inherited = VARIABLES.iter().map(|&name| (name.into(), std::env::var_os(name)));
-        let environment = inherited.chain(THRIFT.map(|name| (name.into(), Some("0".into())))).collect();
+        let environment = inherited.chain([(THRIFT.0.into(), Some(THRIFT.1.into()))]).collect();
         Self { folder: folder.into(), args, environment }
     }
 

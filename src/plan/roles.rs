@@ -25,13 +25,41 @@ struct Seat<'a> {
     twin: Option<Text>,
 }
 
+/// A module, before the schemas of its definitions are known.
+pub struct CastModule {
+    summary: ModuleSummary,
+    /// Of the package and the module's id.
+    digest: Digest,
+    /// The position of each definition, the digest of its role, and the role.
+    roles: Vec<(usize, Digest, Arc<Role>)>,
+}
+
+impl CastModule {
+    pub fn plan(&self, definitions: &Definitions) -> ModulePlan {
+        let member = |(position, role_digest, role): &(usize, Digest, Arc<Role>)| {
+            let Definition { name, parts, .. } = &definitions[*position];
+            // Of a run of equal parts, one merges as all do.
+            let distinct = || parts.chunk_by(|left, right| left.1.digest == right.1.digest).map(|run| run[0]);
+            Member {
+                name: Text::clone(name),
+                parts: distinct().map(|(part, _)| part).collect(),
+                role: role.clone(),
+                key: distinct().fold(*role_digest, |key, (_, entry)| key.followed_by(entry.digest)),
+            }
+        };
+        let members: Vec<Member> = self.roles.iter().map(member).collect();
+        let key = Digest::of(&(self.digest, members.iter().map(|member| member.key).collect::<Vec<_>>()));
+        ModulePlan { summary: self.summary.clone(), members, key }
+    }
+}
+
 pub fn cast(
     package: &Package,
     definitions: &Definitions,
     uses: &[Option<Use>],
     labels: &Labels,
     aliases: &Aliases,
-) -> Vec<ModulePlan> {
+) -> Vec<CastModule> {
     let mut modules: BTreeMap<ModuleId, Vec<(usize, Use)>> = BTreeMap::new();
     for (position, used) in uses.iter().enumerate().filter_map(|(position, used)| Some((position, (*used)?))) {
         if definitions[position].inline().is_none() {
@@ -103,29 +131,18 @@ struct Cast<'a> {
 }
 
 impl Cast<'_> {
-    fn module(&self, id: ModuleId, members: &[(usize, Use)]) -> ModulePlan {
+    fn module(&self, id: ModuleId, members: &[(usize, Use)]) -> CastModule {
         let mut files = Files::default();
-        let member = |&(position, _): &(usize, Use)| {
-            let definition = &self.definitions[position];
-            let role = Arc::new(self.role(definition, self.seats[position].as_ref()?, &mut files));
-            // Of a run of equal parts, one merges as all do.
-            let mut parts = definition.parts.clone();
-            parts.dedup_by_key(|(_, entry)| entry.digest);
-            let key = Digest::of(&(&role, parts.iter().map(|(_, entry)| entry.digest).collect::<Vec<_>>()));
-            Some(Member {
-                name: definition.name.clone(),
-                parts: parts.iter().map(|&(part, _)| part).collect(),
-                role,
-                key,
-            })
+        let role = |&(position, _): &(usize, Use)| {
+            let role = self.role(&self.definitions[position], self.seats[position].as_ref()?, &mut files);
+            Some((position, Digest::of(&role), Arc::new(role)))
         };
-        let members: Vec<Member> = members.iter().filter_map(member).collect();
+        let roles: Vec<_> = members.iter().filter_map(role).collect();
 
-        let kinds = members.iter().flat_map(|member| &member.role.resources).map(|identity| &identity.gvk);
+        let kinds = roles.iter().flat_map(|(.., role)| &role.resources).map(|identity| &identity.gvk);
         let api_versions: BTreeSet<_> = kinds.map(|gvk| (&gvk.group, &gvk.version)).collect();
         let api_versions = api_versions.iter().map(|(group, version)| format!("{group}/{version}")).collect();
-        let key = Digest::of(&(self.package, &id, members.iter().map(|member| member.key).collect::<Vec<_>>()));
-        ModulePlan { summary: ModuleSummary { id, api_versions }, members, key }
+        CastModule { digest: Digest::of(&(self.package, &id)), summary: ModuleSummary { id, api_versions }, roles }
     }
 
     fn role(&self, definition: &Definition, seat: &Seat, files: &mut Files) -> Role {

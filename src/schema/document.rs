@@ -31,6 +31,8 @@ pub struct Document {
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Outline {
     pub entries: Vec<Entry>,
+    /// Of the entries without their lines and the digests of their schemas.
+    pub structure: Digest,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -51,7 +53,7 @@ pub struct Entry {
     pub inline: Option<Arc<Schema>>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct CrdVersion {
     /// Counts the CRDs of the file, to tell apart two that define the same kind.
     pub ordinal: u32,
@@ -62,7 +64,7 @@ pub struct CrdVersion {
 }
 
 /// A `$ref` somewhere below a property.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Hash, Serialize, Deserialize)]
 pub struct Edge {
     pub property: Text,
     pub target: Text,
@@ -166,6 +168,9 @@ impl Document {
         }
         let has_items = schema.property("items").is_some_and(|items| items.kind == Some(Kind::Array));
         let (digest, preserves_unknown_fields) = (Digest::of(&schema), schema.preserves_unknown_fields);
+        let structure =
+            (self.outline.structure, &name, &gvk, &crd, &edges, has_items, preserves_unknown_fields, &inline);
+        self.outline.structure = Digest::of(&structure);
         self.outline.entries.push(Entry {
             name,
             line,

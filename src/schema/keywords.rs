@@ -120,6 +120,7 @@ impl Reader<'_> {
             "maxItems" => Keyword::MaxItems,
             "minProperties" => Keyword::MinProperties,
             "maxProperties" => Keyword::MaxProperties,
+            _ if key.starts_with("x-") => return,
             _ => return self.warn_if_misspelt(value, key, &SHAPING),
         };
         add(numeric, self.number(value).map(|number| number.to_string().into()));

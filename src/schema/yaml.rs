@@ -76,6 +76,11 @@ pub fn assert_paths_agree(text: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use proptest::collection::vec;
+    use proptest::sample::select;
+    use proptest::strategy::{Strategy, ValueTree};
+    use proptest::test_runner::TestRunner;
+
     use super::assert_paths_agree;
 
     #[test]
@@ -93,6 +98,25 @@ mod tests {
     #[test]
     fn what_the_fuzzer_found_reads_alike() {
         assert!(!assert_paths_agree("# \u{feff}a"));
+    }
+
+    #[test]
+    fn random_lines_read_alike() {
+        #[rustfmt::skip]
+        const PIECES: [&str; 36] = [
+            "a: ", "b:", "c: ", "\"k\": ", "- ", "- ", "-", "x", "y z", "é", " ", "  ", "\t", "#", " # c", ":", "|", "|-", ">", ">-",
+            "|2-", "'", "''", "\"", "\\", "\\n", "{}", "[]", "---", "...", "-1", "~", "%", "? ", ",", "",
+        ];
+        let line = (0..5usize, vec(select(&PIECES[..]), 0..4))
+            .prop_map(|(indent, pieces)| " ".repeat(indent) + &pieces.concat());
+        let opening = select(
+            &["", "a:\n", "a: x\n", "a: |\n", "a: >-\n", "a: |2-\n", "a: 'x\n", "a: \"x\n", "- a: x\n", "a:\n- x\n"][..],
+        );
+        let text = (opening, vec(line, 0..5)).prop_map(|(opening, lines)| format!("{opening}{}", lines.join("\n")));
+        let cases = 20_000;
+        let mut runner = TestRunner::deterministic();
+        let quick = (0..cases).filter(|_| assert_paths_agree(&text.new_tree(&mut runner).unwrap().current())).count();
+        assert!(quick > cases / 10, "only {quick} took the quick path");
     }
 
     #[test]

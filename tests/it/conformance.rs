@@ -87,7 +87,8 @@ fn builtin_offers_what_the_published_spec_does() {
     assert!(published.len() > 50_000);
     let differences: Vec<&String> = ours.symmetric_difference(&published).collect();
     // We describe the `metadata` of every list, and the published spec leaves out this one description.
-    let expected = ["", "Args"].map(|suffix| format!("certificates.v1.CertificateSigningRequestList{suffix}: metadata documented = true"));
+    let expected = ["", "Args"]
+        .map(|suffix| format!("certificates.v1.CertificateSigningRequestList{suffix}: metadata documented = true"));
     assert_eq!(differences, expected.each_ref());
 }
 

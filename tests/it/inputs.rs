@@ -4,6 +4,7 @@ use std::io::Write;
 
 use serde_json::{Value, json};
 
+use crate::support::corpus::corpus;
 use crate::support::{Space, Tree, assert_same_tree, crd, repository};
 
 fn widget() -> String {
@@ -202,5 +203,21 @@ fn custom_kinds_of_a_spec_keep_their_resources_and_their_unknown_fields() {
     assert!(copy.contains("def any(self) -> Output[Any]"), "{copy}");
     for field in ["open", "both", "some"] {
         assert!(copy.contains(&format!("def {field}(self) -> Output[Mapping[str, Any]]")), "{field} in {copy}");
+    }
+}
+
+#[test]
+#[ignore = "needs scripts/test"]
+fn the_corpus_reads_alike_on_the_quick_path_and_in_the_full_yaml_parser() {
+    let corpus = corpus!();
+    for set in corpus.names("crds") {
+        let space = Space::empty();
+        space.copy(&corpus.path(&format!("crds/{set}")), "crds");
+        let quick = space.clean_build();
+        for path in space.tree("crds").into_keys() {
+            // From a list in flow style on, the full parser has the file.
+            space.edit(&format!("crds/{path}"), |text| format!("[a]\n---\n{text}"));
+        }
+        assert_same_tree(&space.clean_build(), &quick);
     }
 }
