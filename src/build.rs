@@ -274,6 +274,8 @@ impl Builder {
         if outcome.is_none() {
             self.historian.note_failure(&self.cache, &changed_inputs);
         }
+        // In a first build every input is new, which says nothing.
+        let changed_inputs = if self.state.inputs.is_empty() { Vec::new() } else { changed_inputs };
         self.remember(inputs, sdk);
         self.progress.finish();
         diagnostics.extend(self.cache.take_failure());

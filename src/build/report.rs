@@ -14,7 +14,7 @@ pub struct Report {
     pub out: PathBuf,
     /// Absent if the build failed and changed nothing.
     pub outcome: Option<Outcome>,
-    /// The inputs that were edited, added or removed since the last build.
+    /// The inputs that were edited, added or removed since the last build, if one is known.
     pub changed_inputs: Vec<String>,
     pub diagnostics: Vec<Diagnostic>,
     pub queries: Queries,

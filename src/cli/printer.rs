@@ -144,8 +144,7 @@ pub fn summary(report: &Report, Outcome { written, removed, unchanged }: &Outcom
     parts.extend((!removed.is_empty()).then(|| format!("removed {}", counted(removed.len(), "file"))));
     let work =
         if parts.is_empty() { format!("{} up to date", counted(*unchanged, "file")) } else { parts.join(" and ") };
-    // In a first build every input is new, which says nothing.
-    let has_cause = *unchanged > 0 && !report.changed_inputs.is_empty();
+    let has_cause = !report.changed_inputs.is_empty();
     let cause = if has_cause { format!("{} changed; ", listed(&report.changed_inputs, 2)) } else { String::new() };
     let style = if report.has_errors() { BAD } else { GOOD };
     let (package, out, elapsed) = (&report.package, report.out.display(), duration(report.elapsed));
