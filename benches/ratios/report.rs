@@ -65,7 +65,13 @@ impl Report {
                 format!("{least} times"),
             ),
         };
-        let verdict = if is_met { "" } else { ": **missed**" };
+        let verdict = if is_met {
+            ""
+        } else if was_stopped {
+            ": not shown"
+        } else {
+            ": **missed**"
+        };
         println!("| {measure} | {ours} | {against} | {bound}{theirs} | {shown} | {wanted}{verdict} |");
         self.rows.push(Row {
             measure: measure.into(),

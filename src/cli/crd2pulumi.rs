@@ -11,8 +11,10 @@ pub use self::options::Args;
 use super::args::PlaceArgs;
 use super::{Exit, Outcome, Printer};
 use crate::build::{Options, Report};
+use crate::cache::canonical;
 use crate::config::{Compat, Config, Language, PackageConfig, Source};
 use crate::diagnostic::Diagnostic;
+use crate::output::Manifest;
 use crate::source::Policy;
 
 const NAME: &str = "crd2pulumi";
@@ -58,6 +60,7 @@ pub fn run(args: &Args, printer: &Printer) -> Outcome {
         let project = place.project(Config { file: None, cache_dir: None, packages: vec![package] }, Policy::default());
         project.builders(printer.progress()).iter_mut().map(|builder| builder.reconcile(options)).collect()
     };
+    let mut exit = Exit::Done;
     for (target, package) in targets.iter().zip(packages) {
         let reports = match target.generator {
             Generator::Own(_) => build(package, args.no_cache),
@@ -66,12 +69,15 @@ pub fn run(args: &Args, printer: &Printer) -> Outcome {
             }
         };
         reports.iter().for_each(|report| printer.report(report));
-        // The other languages have the same inputs, and would only repeat the errors.
-        if reports.iter().any(Report::has_errors) {
-            return Ok(Exit::Failed);
+        let errors = || reports.iter().flat_map(|report| &report.diagnostics).filter(|each| each.is_error());
+        exit = if errors().next().is_some() { Exit::Failed } else { exit };
+        // The other languages have the same inputs, and would only repeat what is wrong with those.
+        let is_in_output = |file: &String| Path::new(file).starts_with(&target.out);
+        if errors().any(|error| !error.file.as_ref().is_some_and(is_in_output)) {
+            break;
         }
     }
-    Ok(Exit::Done)
+    Ok(exit)
 }
 
 /// One for each target. Nothing is built unless they are all sound.
@@ -101,11 +107,23 @@ fn packages(args: &Args, targets: &[Target]) -> Result<Vec<PackageConfig>, Vec<D
             Generator::Pulumi(_) => Language::Schema,
         }]);
         errors.extend(package.problems().into_iter().map(|(_, problem)| problem));
-        if packages.iter().any(|other| other.out == package.out) {
+        let is_shared = packages.iter().any(|other| canonical(&other.out) == canonical(&package.out));
+        if is_shared || holds_another_language(target) {
             let error = Diagnostic::error(format!("two languages are written to {}", package.out.display()));
             errors.push(error.help("give each language a path of its own"));
         }
         packages.push(package);
     }
     if errors.is_empty() { Ok(packages) } else { Err(errors) }
+}
+
+/// crd2pulumi would add to such a folder, and a build would remove what is there.
+fn holds_another_language(target: &Target) -> bool {
+    let own = match target.generator {
+        Generator::Own(language) => language.name(),
+        Generator::Pulumi(language) => language.name(),
+    };
+    let endings = [("python", ".py"), ("nodejs", ".ts"), ("go", ".go"), ("dotnet", ".cs"), ("java", ".java")];
+    let is_foreign = |path: &str| endings.iter().any(|&(language, ending)| language != own && path.ends_with(ending));
+    Manifest::read(&target.out).is_ok_and(|manifest| manifest.paths().any(is_foreign))
 }

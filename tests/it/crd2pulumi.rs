@@ -238,3 +238,13 @@ fn a_namespace_of_ones_own_brings_its_own_metadata_types() {
     assert!(space.read("crds/dotnet/Meta/V1/Inputs/ObjectMetaArgs.cs").contains("namespace Acme.Kubernetes.Types"));
     assert!(space.exists("crds/java/src/main/java/org/acme/kubernetes/meta/v1/inputs/ObjectMetaArgs.java"));
 }
+
+#[test]
+fn a_second_language_in_one_folder_is_refused_and_deletes_nothing() {
+    let space = Space::with(&["widget.yaml"]);
+    space.run(&["crd2pulumi", "--goPath", "one", "--nodejsPath", "./one", "crds"]).exits(2).says("two languages");
+    space.run(&["crd2pulumi", "--goPath", "one", "-v", "", "crds"]).succeeds();
+    let before = space.tree("one");
+    space.run(&["crd2pulumi", "--pythonPath", "one", "--force", "crds"]).exits(2).says("two languages");
+    assert!(space.tree("one") == before);
+}

@@ -116,7 +116,7 @@ fn takes_a_truth_value(arg: Arg) -> Arg {
 
 /// crd2pulumi also takes `v1.2.0` and `1.2`.
 fn version(text: &str) -> Result<semver::Version, semver::Error> {
-    let text = text.strip_prefix('v').unwrap_or(text);
+    let text = if text.is_empty() { "0.0.0-dev" } else { text.strip_prefix('v').unwrap_or(text) };
     let missing = 3_usize.saturating_sub(text.split('.').count());
     format!("{text}{}", ".0".repeat(missing)).parse()
 }

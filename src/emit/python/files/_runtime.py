@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import gc
 import importlib
 import inspect
 import os
@@ -310,7 +311,14 @@ class _LazyPackage(types.ModuleType):
         return sorted({*super().__dir__(), *self._modules, *self._files, *inputs})
 
     def _load(self, name: str) -> types.ModuleType:
-        return importlib.import_module(f"{self.__name__}.{name}")
+        # A module makes thousands of classes and no garbage, and collecting meanwhile takes a third of its time.
+        was_collecting = gc.isenabled()
+        gc.disable()
+        try:
+            return importlib.import_module(f"{self.__name__}.{name}")
+        finally:
+            if was_collecting:
+                gc.enable()
 
     def _is_input(self, name: str) -> bool:
         member = vars(self._load("_inputs")).get(name)
