@@ -1,5 +1,6 @@
 //! The Python SDK.
 
+mod aliases;
 mod classes;
 mod hints;
 mod index;
@@ -15,12 +16,14 @@ use crate::names::python as names;
 
 pub fn files(package: &Package, part: &Part) -> Vec<File> {
     let in_module = |id: &ModuleId, name: &str, text| File::new(format!("{}/{name}.py", folder(package, id)), text);
+    let all_in =
+        |id, files: Vec<(String, String)>| files.into_iter().map(|(name, text)| in_module(id, &name, text)).collect();
     match part {
         Part::Resource(resource) => {
             vec![in_module(&resource.module, &resource.identity.file, resource::file(package, resource))]
         }
-        Part::Inputs(module) => vec![in_module(&module.id, "_inputs", inputs(package, module))],
-        Part::Outputs(module) => vec![in_module(&module.id, "outputs", outputs(package, module))],
+        Part::Inputs(module) => all_in(&module.id, inputs(package, module)),
+        Part::Outputs(module) => all_in(&module.id, outputs(package, module)),
         Part::Index(module) => vec![in_module(&module.id, "__init__", index::version(module))],
         Part::Root(modules) => project::files(package, modules),
         Part::Whole(_) => Vec::new(),
@@ -36,29 +39,39 @@ fn lends_meta(package: &Package, module: &Module) -> bool {
     module.id.is_meta() && !package.builtin && package.settings.mimics_crd2pulumi()
 }
 
-fn inputs(package: &Package, module: &Module) -> String {
+fn inputs(package: &Package, module: &Module) -> Vec<(String, String)> {
     let scope = Scope::of_types(package, module);
+    let suffixes = if scope.has_dicts() { &["Args", "ArgsDict"][..] } else { &["Args"] };
+    let aliases_fit = aliases::fit(module, suffixes);
     let mut body = String::with_capacity(2 * text_estimate(module));
     for each in &module.enums {
         classes::enumeration(&mut body, &scope, each);
     }
     for each in &module.types {
-        classes::input_type(&mut body, &scope, each);
+        classes::input_type(&mut body, &scope, each, aliases_fit);
     }
     let lent = lends_meta(package, module).then_some("from pulumi_kubernetes.meta.v1._inputs import *");
-    scope.file(&format!("The input types of {}.", module.id), lent, body)
+    let mut files = if aliases_fit { Vec::new() } else { aliases::apart(module, "_inputs", suffixes, &mut body) };
+    files.push(("_inputs".into(), scope.file(&format!("The input types of {}.", module.id), lent, body)));
+    files
 }
 
-fn outputs(package: &Package, module: &Module) -> String {
+fn outputs(package: &Package, module: &Module) -> Vec<(String, String)> {
     let scope = Scope::of_types(package, module);
+    let aliases_fit = aliases::fit(module, &[""]);
     let mut body = String::with_capacity(text_estimate(module));
     for each in &module.types {
-        classes::output_type(&mut body, &scope, each);
+        classes::output_type(&mut body, &scope, each, aliases_fit);
     }
     let enums = module.enums.iter().map(|each| format!("from ._inputs import {0} as {0}", each.name));
     let lent = lends_meta(package, module).then(|| "from pulumi_kubernetes.meta.v1.outputs import *".to_owned());
     let imports: Vec<String> = enums.chain(lent).collect();
-    scope.file(&format!("The output types of {}.", module.id), imports.iter().map(String::as_str), body)
+    let mut files = if aliases_fit { Vec::new() } else { aliases::apart(module, "outputs", &[""], &mut body) };
+    files.push((
+        "outputs".into(),
+        scope.file(&format!("The output types of {}.", module.id), imports.iter().map(String::as_str), body),
+    ));
+    files
 }
 
 /// Of one class for each type. These files run to megabytes, and growing them step by step costs as much as printing.

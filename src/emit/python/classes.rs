@@ -1,5 +1,6 @@
 //! Args classes, TypedDicts, output classes and enums.
 
+use super::aliases;
 use super::hints::{Helper, Hints, Scope, Side};
 use super::text::{Quoted, docstring};
 use crate::emit::{docs, put};
@@ -18,13 +19,17 @@ pub fn enumeration(mut out: &mut String, scope: &Scope, each: &EnumType) {
     }
 }
 
-pub fn input_type(out: &mut String, scope: &Scope, each: &ObjectType) {
+pub fn input_type(out: &mut String, scope: &Scope, each: &ObjectType, with_aliases: bool) {
     let (hints, description) = (Hints::new(scope, &each.fields), each.description.as_deref().unwrap_or_default());
     args_class(out, &hints, &format!("{}Args", each.name), description, &each.fields, each.open);
-    aliases(out, each, "Args");
+    if with_aliases {
+        aliases::print(out, each, "Args");
+    }
     if scope.has_dicts() {
         typed_dict(out, &hints, each);
-        aliases(out, each, "ArgsDict");
+        if with_aliases {
+            aliases::print(out, each, "ArgsDict");
+        }
     }
 }
 
@@ -54,7 +59,7 @@ fn typed_dict(mut out: &mut String, hints: &Hints, each: &ObjectType) {
     }
 }
 
-pub fn output_type(mut out: &mut String, scope: &Scope, each: &ObjectType) {
+pub fn output_type(mut out: &mut String, scope: &Scope, each: &ObjectType, with_aliases: bool) {
     let hints = Hints::new(scope, &each.fields);
     put!(out, "\n\nclass {}({}.Record):", each.name, scope.helper(Helper::Runtime));
     class_docstring(out, each.description.as_deref().unwrap_or_default());
@@ -62,15 +67,8 @@ pub fn output_type(mut out: &mut String, scope: &Scope, each: &ObjectType) {
     for field in &each.fields {
         getter(out, &hints, field, Side::Output, None);
     }
-    aliases(out, each, "");
-}
-
-fn aliases(out: &mut String, each: &ObjectType, suffix: &str) {
-    if !each.aliases.is_empty() {
-        out.push_str("\n\n");
-    }
-    for alias in &each.aliases {
-        out.extend([alias, suffix, " = ", &each.name, suffix, "\n"]);
+    if with_aliases {
+        aliases::print(out, each, "");
     }
 }
 

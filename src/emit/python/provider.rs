@@ -33,7 +33,7 @@ pub fn file(package: &Package) -> String {
             open: false,
             is_resource: false,
         };
-        input_type(&mut out, &scope, &ty);
+        input_type(&mut out, &scope, &ty, false);
     }
     let fields = fields(&PROVIDER, &root);
     let hints = Hints::new(&scope, &fields);
