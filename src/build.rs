@@ -1,12 +1,16 @@
 //! Brings one package up to date. Build, watch, check and sync all go through here.
 //!
-//! [`Builder::prepare`] works out what must change and writes nothing into the project; [`Builder::apply`] does it.
+//! [`Builder::prepare`] works out what must change and stages the new files; [`Builder::apply`] puts them in place.
 
+mod access;
 mod apply;
 mod generate;
 mod history;
 mod library;
+mod outlines;
 mod report;
+mod sdk;
+mod units;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -15,19 +19,21 @@ use std::time::{Instant, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
+use self::access::Access;
 pub use self::generate::NO_SCHEMA;
-use self::generate::Sdk;
 use self::history::Historian;
 pub use self::history::{Cause, Explanation, explain};
 use self::library::{Library, Record};
 pub use self::report::{Outcome, Queries, Report};
+use self::sdk::Sdk;
+use self::units::Target;
 use crate::cache::Cache;
 use crate::config::{Config, PackageConfig};
 use crate::db::Database;
 use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
 use crate::model::{Module, ModuleId};
-use crate::output::{Changes, Layout, Lock, Manifest, Survey};
+use crate::output::{Changes, Layout, MANIFEST, Manifest, Survey};
 use crate::plan::Planner;
 use crate::progress::Progress;
 use crate::source::{Policy, Sources};
@@ -64,6 +70,7 @@ pub struct Builder {
     planned_name: Option<String>,
     /// The modules of the last build, each with whether it was generated anew, unless there was nothing to plan.
     planned_modules: Option<Vec<(ModuleId, bool)>>,
+    is_output_vouched_for: bool,
     progress: Arc<Progress>,
 }
 
@@ -71,7 +78,7 @@ pub struct Builder {
 pub struct Prepared {
     started: Instant,
     options: Options,
-    lock: Option<Lock>,
+    access: Access,
     inputs: Vec<Record>,
     pub diagnostics: Vec<Diagnostic>,
     /// Absent if the errors stop the build.
@@ -82,11 +89,10 @@ struct Work {
     survey: Survey,
     sdk: Sdk,
     changes: Changes,
-    /// The new text of the manifest, unless the one on disk is right.
-    manifest: Option<String>,
+    is_manifest_stale: bool,
 }
 
-/// An input changed between two looks at it.
+/// An input or the output changed between two looks at it.
 struct Interrupted;
 
 impl Prepared {
@@ -96,7 +102,11 @@ impl Prepared {
     }
 
     pub fn manifest_is_stale(&self) -> bool {
-        self.work.as_ref().is_some_and(|work| work.manifest.is_some())
+        self.work.as_ref().is_some_and(|work| work.is_manifest_stale)
+    }
+
+    pub fn has_made_folder(&self) -> bool {
+        self.access.has_made_folder
     }
 }
 
@@ -120,6 +130,7 @@ impl Builder {
             historian: Historian::default(),
             planned_name: None,
             planned_modules: None,
+            is_output_vouched_for: false,
             cache,
             progress,
         }
@@ -156,20 +167,31 @@ impl Builder {
         self.apply(prepared)
     }
 
-    pub fn prepare(&mut self, options: Options) -> Prepared {
-        // Before the inputs are read, so that of two builds the later one also writes last.
-        let lock = Lock::existing(&self.config.out);
-        self.prepare_with(Instant::now(), options, lock)
+    /// Says that nobody has touched the output since the last build, so the next looks only at the files that it writes.
+    pub fn vouch_for_output(&mut self) {
+        self.is_output_vouched_for = true;
     }
 
-    fn prepare_with(&mut self, started: Instant, options: Options, lock: Result<Option<Lock>, Diagnostic>) -> Prepared {
-        let (lock, mut diagnostics) = lock.map_or_else(|error| (None, vec![error]), |lock| (lock, Vec::new()));
+    pub fn prepare(&mut self, options: Options) -> Prepared {
+        self.prepare_with(Access::for_writing, options)
+    }
+
+    /// Prepares without writing anything, so the changes have their text. It cannot be applied.
+    pub fn inspect(&mut self, options: Options) -> Prepared {
+        self.prepare_with(Access::for_reading, options)
+    }
+
+    fn prepare_with(&mut self, enter: fn(&Path) -> Result<Access, Diagnostic>, options: Options) -> Prepared {
+        let (access, started) = (enter(&self.config.out), Instant::now());
+        let (mut access, mut diagnostics) =
+            access.map_or_else(|error| (Access::default(), vec![error]), |access| (access, Vec::new()));
         let mut inputs = self.state.inputs.clone();
         let mut work = None;
         let attempts = if diagnostics.is_empty() { ATTEMPTS } else { 0 };
         for attempt in 1..=attempts {
             diagnostics.clear();
-            match self.attempt(options, lock.as_ref(), &mut inputs, &mut diagnostics) {
+            // On a thread of the pool, since each call into it from outside costs two wake-ups.
+            match rayon::scope(|_| self.attempt(options, &mut access, &mut inputs, &mut diagnostics)) {
                 Ok(done) => {
                     work = done;
                     break;
@@ -179,24 +201,29 @@ impl Builder {
             }
         }
         self.progress.finish();
-        Prepared { started, options, lock, inputs, diagnostics, work }
+        Prepared { started, options, access, inputs, diagnostics, work }
     }
 
     fn attempt(
         &mut self,
         options: Options,
-        lock: Option<&Lock>,
+        access: &mut Access,
         records: &mut Vec<Record>,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Result<Option<Work>, Interrupted> {
         let (out, previous) = (&self.config.out, self.state.sdk.as_ref());
+        let is_vouched_for = std::mem::take(&mut self.is_output_vouched_for);
+        let confirm = |sdk: &Sdk, survey: &Survey| match is_vouched_for && sdk.is_listed_in(survey) {
+            true => sdk.assumed(),
+            false => sdk.confirmed(survey),
+        };
         let (library, sources, progress) = (&mut self.library, &self.sources, &self.progress);
         let ((lacks_a_source, inputs), surveyed) = rayon::join(
             || {
                 let (started, scan) = (SystemTime::now(), sources.scan(progress));
                 (scan.lacks_a_source, library.refresh(started, scan, records, diagnostics))
             },
-            || Survey::take(out, lock).map(|survey| (previous.map(|sdk| sdk.confirmed(&survey)), survey)),
+            || Survey::take(out, access.lock()).map(|survey| (previous.map(|sdk| confirm(sdk, &survey)), survey)),
         );
         let (previous, survey) = match surveyed {
             Ok(surveyed) => surveyed,
@@ -206,15 +233,16 @@ impl Builder {
             }
         };
         let options = Options { keep_going: options.keep_going && !lacks_a_source, ..options };
-        let generated = self.generate(options, &inputs, records, previous, &survey, diagnostics)?;
-        let Some((mut sdk, texts)) = generated else { return Ok(None) };
-        if texts.is_empty() && sdk.manifest == Some(survey.manifest.digest()) {
+        let target = Target { survey: &survey, access, previous };
+        let generated = self.generate(options, &inputs, records, target, diagnostics)?;
+        let Some((mut sdk, writes)) = generated else { return Ok(None) };
+        if writes.is_empty() && sdk.is_listed_in(&survey) {
             let changes = Changes { unchanged: sdk.files().count(), ..Changes::default() };
-            return Ok(Some(Work { survey, sdk, changes, manifest: None }));
+            return Ok(Some(Work { survey, sdk, changes, is_manifest_stale: false }));
         }
 
         let expected: Vec<_> = sdk.files().collect();
-        let mut changes = survey.changes(&expected, texts);
+        let mut changes = survey.changes(&expected, writes);
         survey.take_over(&Layout::of(&self.config.settings), &expected, &mut changes);
         let mut listed: Vec<_> =
             expected.iter().filter(|file| !file.once).map(|file| (&*file.path, file.digest)).collect();
@@ -229,8 +257,11 @@ impl Builder {
         }
         let manifest = Manifest::print(&labels, listed);
         sdk.manifest = (!is_partial).then(|| Digest::of_bytes(manifest.as_bytes()));
-        let manifest = (!changes.files.is_empty() || !survey.manifest.is_exactly(&manifest)).then_some(manifest);
-        Ok(Some(Work { survey, sdk, changes, manifest }))
+        let is_manifest_stale = !changes.files.is_empty() || !survey.manifest.is_exactly(&manifest);
+        if let Some(stage) = access.stage().filter(|_| is_manifest_stale) {
+            stage.put(MANIFEST, &manifest);
+        }
+        Ok(Some(Work { survey, sdk, changes, is_manifest_stale }))
     }
 
     /// The work done since the last call.

@@ -41,6 +41,10 @@ impl Cache {
         Self { folder: root.map(|root| root.join("packages").join(name)), failure: Mutex::default() }
     }
 
+    pub fn is_on_disk(&self) -> bool {
+        self.folder.is_some()
+    }
+
     pub fn load<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
         let record = fs::read(self.folder.as_ref()?.join(name)).ok()?;
         let (payload, checksum) = record.strip_prefix(HEADER)?.split_last_chunk::<CHECKSUM_BYTES>()?;
@@ -73,6 +77,12 @@ impl Cache {
             let warning = Diagnostic::warning(format!("cannot write the cache in {}: {error}", folder.display()));
             let warning = warning.help("the SDK is not affected; choose another folder with `--cache-dir`");
             *self.failure.lock().unwrap_or_else(PoisonError::into_inner) = Some(warning);
+        }
+    }
+
+    pub fn remove(&self, name: &str) {
+        if let Some(folder) = &self.folder {
+            let _ = fs::remove_file(folder.join(name));
         }
     }
 

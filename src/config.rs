@@ -84,6 +84,11 @@ impl Settings {
         self.languages.dedup();
     }
 
+    /// Whether Python's input types come as TypedDicts too.
+    pub fn has_dicts(&self) -> bool {
+        self.input_types == InputTypes::ClassesAndDicts
+    }
+
     pub fn mimics_crd2pulumi(&self) -> bool {
         self.compat == Some(Compat::Crd2pulumi)
     }

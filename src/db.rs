@@ -1,9 +1,9 @@
 //! Memoizes schema, type and file stages. The only module that knows Salsa.
 //!
 //! ```text
-//! DefinitionInput -> schema -> lowered --+
-//!                                        +-> module -> file_plan -> render
-//! ModuleInput ---------------------------+
+//! DefinitionInput -> lowered --+
+//!                              +-> module -> file_plan -> part -> render
+//! ModuleInput -----------------+
 //! ```
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -15,16 +15,30 @@ use salsa::Setter;
 
 use crate::config::Language;
 use crate::digest::Digest;
-use crate::emit::{self, Part};
+use crate::emit::{self, Part, Slot};
 use crate::lower::{self, Lowered, Sharing};
 use crate::model::{Module, ModuleId, Package, Text};
 use crate::plan::{self, Member, ModulePlan, Plan, Role};
 use crate::progress::Progress;
 use crate::schema::Schema;
 
+/// Something large that is needed once, and that a memo would hold for as long as a daemon runs.
+struct Parcel<T>(Mutex<Option<T>>);
+
+impl<T> Parcel<T> {
+    fn new(content: T) -> Self {
+        Self(Mutex::new(Some(content)))
+    }
+
+    fn take(&self) -> Option<T> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).take()
+    }
+}
+
 #[salsa::input]
 struct DefinitionInput {
-    parts: Vec<Arc<Schema>>,
+    /// Lowering takes them, so they are set whenever the role is.
+    parts: Parcel<Vec<Arc<Schema>>>,
     role: Arc<Role>,
 }
 
@@ -37,22 +51,17 @@ struct ModuleInput {
 
 #[salsa::tracked]
 struct PartNode<'db> {
-    /// Tells the parts of a module apart from one revision to the next.
-    identity: (Language, u8, Option<Text>),
-    #[tracked]
-    content: (Arc<Package>, Part),
-}
-
-#[salsa::tracked]
-fn schema(db: &dyn Db, definition: DefinitionInput) -> Arc<Schema> {
-    let parts = definition.parts(db).iter().cloned();
-    parts.reduce(|earlier, later| Schema::merged(&earlier, &later)).unwrap_or_default()
+    module: ModuleInput,
+    language: Language,
+    slot: Slot,
 }
 
 #[salsa::tracked]
 fn lowered(db: &dyn Db, definition: DefinitionInput) -> Lowered {
     db.counts().lower.fetch_add(1, Relaxed);
-    lower::lower(schema(db, definition), definition.role(db))
+    let parts = definition.parts(db).take().expect("each setting of a definition is lowered once").into_iter();
+    let schema = parts.reduce(|earlier, later| Schema::merged(&earlier, &later)).unwrap_or_default();
+    lower::lower(&schema, definition.role(db))
 }
 
 #[salsa::tracked]
@@ -67,42 +76,43 @@ fn assemble(db: &dyn Db, input: ModuleInput, sharing: Sharing) -> Arc<Module> {
 
 #[salsa::tracked]
 fn file_plan(db: &dyn Db, input: ModuleInput) -> Vec<PartNode<'_>> {
-    let (package, module) = (input.package(db), module(db, input));
-    let mut nodes = Vec::new();
-    for &language in package.settings.languages.iter().filter(|&&language| !emit::is_monolithic(language)) {
-        let mut add = |slot, name, part| nodes.push(PartNode::new(db, (language, slot, name), (package.clone(), part)));
-        for (slot, part) in (1..).zip([Part::Inputs, Part::Outputs, Part::Index]) {
-            add(slot, None, part(module.clone()));
-        }
-        for resource in &module.resources {
-            add(0, Some(resource.identity.name.clone()), Part::Resource(resource.clone()));
-        }
-    }
-    nodes
+    let slots = |&language: &Language| {
+        Slot::all(language, module(db, input)).into_iter().map(move |slot| PartNode::new(db, input, language, slot))
+    };
+    input.package(db).settings.languages.iter().flat_map(slots).collect()
 }
 
-/// The memo keeps only the digest: the text waits here until the caller takes it.
-struct Rendered {
-    file: Printed,
-    text: Mutex<Option<String>>,
+/// Stops the change of a module at the parts that are as they were.
+#[salsa::tracked]
+fn part<'db>(db: &'db dyn Db, node: PartNode<'db>) -> Option<Part> {
+    node.slot(db).part(module(db, *node.module(db)))
 }
 
+/// The memo keeps only the digests: each text waits beside its file until the caller takes it.
 #[salsa::tracked(no_eq)]
-fn render<'db>(db: &'db dyn Db, node: PartNode<'db>) -> Vec<Rendered> {
-    let (package, part) = node.content(db);
-    let files = print(db.counts(), package, node.identity(db).0, part);
-    files.map(|mut file| Rendered { text: Mutex::new(file.text.take()), file }).collect()
+fn render<'db>(db: &'db dyn Db, node: PartNode<'db>) -> Vec<(Printed, Parcel<Option<String>>)> {
+    let detach = |mut file: Printed| {
+        let text = Parcel::new(file.text.take());
+        (file, text)
+    };
+    print_node(db, node).into_iter().map(detach).collect()
 }
 
-fn print(counts: &Counts, package: &Package, language: Language, part: &Part) -> impl Iterator<Item = Printed> {
+fn print_node(db: &dyn Db, node: PartNode) -> Vec<Printed> {
+    let package = node.module(db).package(db);
+    part(db, node).as_ref().map(|part| print(db.counts(), package, *node.language(db), part)).unwrap_or_default()
+}
+
+fn print(counts: &Counts, package: &Package, language: Language, part: &Part) -> Vec<Printed> {
     let files = emit::files(package, language, part);
     counts.render.fetch_add(files.len(), Relaxed);
-    files.into_iter().map(|emit::File { path, text, once }| Printed {
+    let with_digest = |emit::File { path, text, once }| Printed {
         path,
         digest: Digest::of_bytes(text.as_bytes()),
         once,
         text: Some(text),
-    })
+    };
+    files.into_iter().map(with_digest).collect()
 }
 
 /// A file of the SDK, with its text if the caller wanted it.
@@ -171,9 +181,11 @@ impl Database {
         let input = match self.modules.get(id).copied().or_else(|| self.spare_modules.pop()) {
             None => ModuleInput::new(db, id.clone(), package.clone(), definitions),
             Some(input) => {
-                if input.id(db) != id || input.package(db) != package || *input.definitions(db) != definitions {
+                if input.id(db) != id || input.package(db) != package {
                     input.set_id(db).to(id.clone());
                     input.set_package(db).to(package.clone());
+                }
+                if *input.definitions(db) != definitions {
                     input.set_definitions(db).to(definitions);
                 }
                 input
@@ -187,7 +199,7 @@ impl Database {
         if let Some((input, _)) = known.filter(|&(_, key)| key == member.key) {
             return input;
         }
-        let (db, parts) = (&mut self.handle, member.parts.iter().map(|&part| schema(part)).collect());
+        let (db, parts) = (&mut self.handle, Parcel::new(member.parts.iter().map(|&part| schema(part)).collect()));
         let input = match known.map(|(input, _)| input).or_else(|| self.spare_definitions.pop()) {
             None => DefinitionInput::new(db, parts, member.role.clone()),
             Some(input) => {
@@ -210,7 +222,7 @@ impl Database {
         let names: FxHashSet<&Text> =
             plan.modules.iter().flat_map(|each| &each.members).map(|each| &each.name).collect();
         for (_, (input, _)) in self.definitions.extract_if(|name, _| !names.contains(name)) {
-            input.set_parts(&mut self.handle).to(Vec::new());
+            input.set_parts(&mut self.handle).to(Parcel::new(Vec::new()));
             self.spare_definitions.push(input);
         }
         let is_planned = |id: &ModuleId| plan.modules.binary_search_by_key(&id, |each| &each.summary.id).is_ok();
@@ -240,17 +252,21 @@ impl Database {
         inputs
     }
 
-    /// The files of each loaded module, with the text of those that are `wanted`.
-    pub fn render(
+    /// What `receive` makes of the files of each loaded module, as they are printed. Those that are `wanted` have
+    /// their text.
+    pub fn render<T: Send>(
         &self,
         plans: &[&ModulePlan],
         wanted: &(impl Fn(&Printed) -> bool + Sync),
+        receive: &(impl Fn(Printed) -> T + Sync),
         progress: &Progress,
-    ) -> Vec<Vec<Printed>> {
+    ) -> Vec<Vec<T>> {
         progress.start("generating", plans.len());
         let render_module = |db: &mut Handle, &input| {
             let parts = (0..file_plan(db, input).len()).into_par_iter().with_max_len(1);
-            let render_part = |db: &mut Handle, index: usize| take_files(db, file_plan(db, input)[index], wanted);
+            let render_part = |db: &mut Handle, index: usize| -> Vec<T> {
+                take_files(db, file_plan(db, input)[index], wanted).into_iter().map(receive).collect()
+            };
             let files = parts.map_with(db.clone(), render_part).flatten_iter().collect();
             progress.advance();
             files
@@ -260,20 +276,13 @@ impl Database {
 
     /// Prints a part that spans modules. The caller's key says when, so there is nothing to memoize.
     pub fn print(&self, package: &Package, language: Language, part: &Part) -> Vec<Printed> {
-        print(self.counts(), package, language, part).collect()
+        print(self.counts(), package, language, part)
     }
 }
 
 fn take_files(db: &Handle, node: PartNode, wanted: impl Fn(&Printed) -> bool) -> Vec<Printed> {
-    let take = |Rendered { file, text }: &Rendered| {
-        let text = text.lock().unwrap_or_else(PoisonError::into_inner).take();
-        Printed { text: text.filter(|_| wanted(file)), ..file.clone() }
-    };
+    let take = |(file, text): &(Printed, Parcel<_>)| Printed { text: text.take().flatten(), ..file.clone() };
     let files: Vec<Printed> = render(db, node).iter().map(take).collect();
-    if files.iter().all(|file| file.text.is_some() || !wanted(file)) {
-        return files;
-    }
-    // An earlier build took the text, and the file has since gone from the disk.
-    let (package, part) = node.content(db);
-    print(db.counts(), package, node.identity(db).0, part).collect()
+    // An earlier build may have taken the text of a file that has since gone from the disk.
+    if files.iter().all(|file| file.text.is_some() || !wanted(file)) { files } else { print_node(db, node) }
 }

@@ -24,7 +24,7 @@ use self::names::Renames;
 pub use self::rule::{Rule, Severity};
 pub use self::words::{code, plain};
 use crate::config::Language;
-use crate::model::{Gvk, Module, Package};
+use crate::model::{Gvk, Module, Package, Resource};
 
 #[derive(Debug, Default)]
 pub struct Diff {
@@ -63,15 +63,23 @@ impl Change {
 impl Diff {
     /// `languages` are those whose own names matter.
     pub fn between(old: &[Arc<Module>], new: &[Arc<Module>], languages: &[Language]) -> Self {
-        Self::from_kinds_of(old, new, languages, |_| true).0
+        Self::from_kinds_of(old, new, languages, |_| true, |_| true).0
     }
 
-    /// Starts only from the modules that are not the very same on both sides, so a change may lack some of its places.
+    /// Starts only from the modules and the custom resources that differ, so a change may lack some of its places.
     pub fn of_changed_modules(old: &[Arc<Module>], new: &[Arc<Module>], languages: &[Language]) -> Self {
         let before: FxHashSet<_> = old.iter().map(Arc::as_ptr).collect();
         let same: FxHashSet<_> = new.iter().map(Arc::as_ptr).filter(|module| before.contains(module)).collect();
         let is_changed = |module: &Arc<Module>| !same.contains(&Arc::as_ptr(module));
-        let (diff, graph) = Self::from_kinds_of(old, new, languages, is_changed);
+        let differs = |resource: &Resource| {
+            let [before, after] = [old, new].map(|modules| {
+                let module = &modules[modules.binary_search_by_key(&&resource.module, |module| &module.id).ok()?];
+                let name = &resource.identity.name;
+                Some((module.contents.get(name)?, module.resource(name)?))
+            });
+            before.is_none() || before != after
+        };
+        let (diff, graph) = Self::from_kinds_of(old, new, languages, is_changed, differs);
         // A type of a spec may be in use only in other modules.
         if old.iter().filter(|module| is_changed(module)).any(|module| graph.overlooks_a_change_in(module)) {
             return Self::between(old, new, languages);
@@ -84,10 +92,12 @@ impl Diff {
         new: &'a [Arc<Module>],
         languages: &[Language],
         wanted: impl Fn(&Arc<Module>) -> bool,
+        differs: impl Fn(&Resource) -> bool,
     ) -> (Self, Graph<'a>) {
         let [old_kinds, new_kinds] = [old, new].map(|modules| Kinds::of(modules.iter().filter(|each| wanted(each))));
         let (mut diff, mut renames) = (Self::default(), Renames::default());
-        let pairs = kinds::compare(&old_kinds, &new_kinds, &mut renames, &mut diff);
+        let mut pairs = kinds::compare(&old_kinds, &new_kinds, &mut renames, &mut diff);
+        pairs.retain(|[old, _]| differs(old));
         let mut graph = Graph::new(old, new, &pairs);
         names::compare_types(&mut graph.nodes, &mut renames);
         languages::compare(&mut graph, &pairs, languages);

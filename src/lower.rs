@@ -2,13 +2,16 @@
 
 mod assemble;
 mod resource;
+mod sections;
+mod shape;
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 pub use self::assemble::{Sharing, assemble};
-use crate::model::{Constraints, Field, Limit, Literal, Text, Type, TypeRef};
+use self::shape::{Digests, Shape, Target};
+use crate::model::{Constraints, Field, Limit, Literal, Text, Type};
 use crate::names::{self, python};
 use crate::plan::{Link, Role};
 use crate::schema::{Kind, Schema};
@@ -22,24 +25,12 @@ const SERVICE_TYPE: &str = "ServiceSpecType";
 pub struct Lowered {
     role: Arc<Role>,
     description: Option<Text>,
-    root: Shape<Target>,
+    root: Shape,
     /// The nested objects, each distinct one once, and each after those that it holds.
-    shapes: Vec<Shape<Target>>,
+    shapes: Vec<Shape>,
+    /// Of each of `shapes`, and last of the root.
+    digests: Vec<Digests>,
     occurrences: Vec<Occurrence>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-struct Shape<R> {
-    fields: Vec<Field<R>>,
-    open: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-enum Target {
-    /// A position among the shapes.
-    Nested(usize),
-    /// Another definition, as a plain type and as a Patch variant refers to it.
-    Named(Arc<[TypeRef; 2]>),
 }
 
 /// A place where a nested object stands.
@@ -78,16 +69,22 @@ pub fn lower(schema: &Schema, role: &Arc<Role>) -> Lowered {
             field.python = field.wire.clone();
         }
     }
+    let mut digests = Vec::with_capacity(shapes.len() + 1);
+    for shape in shapes.iter().chain([&root]) {
+        digests.push(shape.digests(&digests));
+    }
+    lowerer.occurrences.shrink_to_fit();
     Lowered {
         role: role.clone(),
         description: schema.description.clone(),
         root,
         shapes,
+        digests,
         occurrences: lowerer.occurrences,
     }
 }
 
-fn fix_root(root: &mut Shape<Target>, schema: &Schema, role: &Role) {
+fn fix_root(root: &mut Shape, schema: &Schema, role: &Role) {
     for field in &mut root.fields {
         match (&*field.wire, &role.kind) {
             ("apiVersion", Some(gvk)) => field.fix(gvk.api_version().into()),
@@ -114,13 +111,13 @@ impl Field<Target> {
 
 struct Lowerer<'a> {
     role: &'a Role,
-    shapes: FxHashMap<Shape<Target>, usize>,
+    shapes: FxHashMap<Shape, usize>,
     occurrences: Vec<Occurrence>,
     fuel: usize,
 }
 
 impl Lowerer<'_> {
-    fn shape(&mut self, schema: &Schema, name: &str, depth: usize) -> Shape<Target> {
+    fn shape(&mut self, schema: &Schema, name: &str, depth: usize) -> Shape {
         let mut fields = Vec::with_capacity(schema.properties.len());
         for (wire, property) in schema.properties.iter().filter(|(wire, _)| !wire.is_empty()) {
             self.fuel = FUEL;
@@ -194,7 +191,7 @@ impl Lowerer<'_> {
     }
 
     fn nested(&mut self, schema: &Schema, site: Site) -> Type<Target> {
-        let name = names::shortened(format!("{}{}", site.parent, names::nested(site.wire)));
+        let name = names::shortened([site.parent, &names::nested(site.wire)].concat());
         let shape = self.shape(schema, &name, site.depth);
         let next = self.shapes.len();
         let shape = *self.shapes.entry(shape).or_insert(next);

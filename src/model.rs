@@ -2,15 +2,17 @@
 
 pub mod provider;
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::config::Settings;
+use crate::digest::Digest;
 
-/// Text that schemas, the model and the cache share without copying.
-pub type Text = Arc<str>;
+/// Text that schemas, the model and the cache share without copying. It is one word, and equals its clones at once.
+pub type Text = arcstr::ArcStr;
 
 /// What holds for the whole SDK.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -28,6 +30,11 @@ impl Package {
 
     pub fn borrows(&self, reference: &TypeRef) -> bool {
         !self.builtin && reference.module.is_meta() && Self::BORROWED.contains(&&*reference.name)
+    }
+
+    /// Whether the module offers the official SDK's `meta/v1` types as its own, as crd2pulumi's does.
+    pub fn lends_meta(&self, module: &ModuleId) -> bool {
+        module.is_meta() && !self.builtin && self.settings.mimics_crd2pulumi()
     }
 }
 
@@ -71,10 +78,46 @@ pub struct Module {
     pub id: ModuleId,
     /// Sorted by name, as are `types` and `enums`.
     pub resources: Vec<Arc<Resource>>,
-    pub types: Vec<ObjectType>,
+    pub types: Vec<Arc<ObjectType>>,
     pub enums: Vec<EnumType>,
     /// The names of the types that are not nested in another, sorted. Only these can be used by other modules.
     pub definitions: Vec<Text>,
+    /// The same types in parts, sorted by home, if the module is large.
+    pub sections: Vec<Arc<Section>>,
+    /// For each custom resource by name, a digest of its fields and of all that is nested in them.
+    pub contents: BTreeMap<Text, Digest>,
+}
+
+impl Module {
+    pub fn empty(id: ModuleId) -> Self {
+        let (resources, types, enums, definitions, sections, contents) = Default::default();
+        Self { id, resources, types, enums, definitions, sections, contents }
+    }
+
+    pub fn resource(&self, name: &Text) -> Option<&Arc<Resource>> {
+        let position = self.resources.binary_search_by_key(&name, |each| &each.identity.name).ok()?;
+        Some(&self.resources[position])
+    }
+}
+
+/// Types that are used together.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Section {
+    pub module: ModuleId,
+    pub home: Home,
+    /// Sorted by name.
+    pub types: Vec<Arc<ObjectType>>,
+    /// The names of the whole module's types that are short enough to hide a word of a language.
+    pub short_names: Arc<[Text]>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Home {
+    /// The definitions of a spec, which any kind may refer to.
+    Common,
+    CommonPatches,
+    /// What is nested in a custom kind and in no earlier one, by the kind's [`Identity::file`].
+    Kind(Text),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -167,6 +210,13 @@ pub struct ObjectType {
     pub is_resource: bool,
 }
 
+impl ObjectType {
+    /// Its own first.
+    pub fn names(&self) -> impl Iterator<Item = &Text> {
+        std::iter::once(&self.name).chain(&self.aliases)
+    }
+}
+
 /// A named set of strings. Enums of schemas are [`Type::Literals`]; this is for the one that the official SDKs name.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct EnumType {
@@ -194,6 +244,12 @@ impl<R> Field<R> {
     pub fn new(wire: Text, ty: Type<R>) -> Self {
         let python = wire.clone();
         Self { wire, python, ty, required: false, description: None, constraints: None, constant: None, secret: false }
+    }
+
+    /// All but its type and whether it is required.
+    pub fn wording(&self) -> impl std::hash::Hash {
+        let Self { wire, python, description, constraints, constant, secret, ty: _, required: _ } = self;
+        (wire, python, description, constraints, constant, secret)
     }
 
     pub fn with_type<S>(&self, ty: Type<S>) -> Field<S> {

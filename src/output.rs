@@ -3,6 +3,7 @@
 mod lock;
 mod manifest;
 mod replace;
+mod stage;
 mod takeover;
 mod write;
 
@@ -11,13 +12,14 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 pub use self::lock::{LOCK, Lock};
 pub use self::manifest::{MANIFEST, Manifest};
 pub use self::replace::replace;
+use self::stage::STAGE;
+pub use self::stage::Stage;
 pub use self::takeover::Layout;
 pub use self::write::{apply, folders_above, is_scratch, remove_all};
 use crate::diagnostic::Diagnostic;
@@ -66,11 +68,17 @@ pub enum Reason {
     Foreign,
 }
 
-/// A file to write, or without text one to remove.
+/// A file to write, or without content one to remove.
 pub struct Change {
     pub path: String,
     pub reason: Reason,
-    pub content: Option<(Digest, String)>,
+    pub content: Option<Content>,
+}
+
+pub struct Content {
+    pub digest: Digest,
+    /// Absent once it is on the [`Stage`].
+    pub text: Option<String>,
 }
 
 #[derive(Default)]
@@ -92,26 +100,33 @@ impl Survey {
             manifest.add_intents(&lock.intents());
         }
         // A build that only removes files records no intent, and may have been cut short all the same.
-        if write::temporary(out, MANIFEST).exists() {
+        if out.join(STAGE).symlink_metadata().is_ok() {
             manifest.add_intents("\n");
         }
         Ok(Self { out: out.into(), manifest, exists: out.exists(), started })
     }
 
-    /// Whether the file is on disk as expected. If so, its stamp is brought up to date.
-    pub fn confirm(&self, file: &mut Expected) -> bool {
-        match self.look(&file.path, file.stamp.map(|stamp| (stamp, file.digest))) {
-            Found::Nothing => false,
-            _ if file.once => true,
-            Found::File { digest, stamp } if digest == file.digest => {
-                file.stamp = stamp;
-                true
-            }
-            Found::File { .. } | Found::Other => false,
-        }
+    pub fn exists(&self) -> bool {
+        self.exists
     }
 
-    fn look(&self, path: &str, known: Option<(Stamp, Digest)>) -> Found {
+    /// Whether the file is on disk as expected. If so, its stamp is brought up to date.
+    pub fn confirm(&self, file: &mut Expected) -> bool {
+        let found = self.look(&file.path, Some(file));
+        file.accept(found)
+    }
+
+    /// The write that `file` calls for, unless it is in place. `before` is what an earlier build knew of its path.
+    pub fn compare(&self, file: &mut Expected, before: Option<&Expected>, text: String) -> Option<Change> {
+        let found = self.look(&file.path, before);
+        (!file.accept(found)).then(|| Change {
+            path: file.path.clone(),
+            reason: self.reason(&file.path, found, Reason::Stale).unwrap_or(Reason::Missing),
+            content: Some(Content { digest: file.digest, text: Some(text) }),
+        })
+    }
+
+    fn look(&self, path: &str, known: Option<&Expected>) -> Found {
         if !self.exists {
             return Found::Nothing;
         }
@@ -123,8 +138,8 @@ impl Survey {
             }
             _ => return Found::Other,
         };
-        match known.filter(|&(known, _)| known == stamp) {
-            Some((_, digest)) => Found::File { digest, stamp: Some(stamp) },
+        match known.filter(|known| known.stamp == Some(stamp)) {
+            Some(known) => Found::File { digest: known.digest, stamp: Some(stamp) },
             None => fs::read(&path).map_or(Found::Other, |bytes| Found::File {
                 digest: digest_of_text(bytes),
                 stamp: stamp.settled_by(self.started),
@@ -132,20 +147,14 @@ impl Survey {
         }
     }
 
-    /// What must happen for the folder to hold `expected` and nothing else of ours. `texts` has the files that
-    /// [`Self::confirm`] has not found in place.
-    pub fn changes(&self, expected: &[&Expected], texts: Vec<(Expected, String)>) -> Changes {
-        let unchanged = expected.len() - texts.len();
-        let write = |(file, text): (Expected, String)| {
-            let reason = self.reason(&file.path, Reason::Stale).unwrap_or(Reason::Missing);
-            Change { path: file.path, reason, content: Some((file.digest, text)) }
-        };
-        let mut files: Vec<Change> = texts.into_par_iter().map(write).collect();
-
+    /// What must happen for the folder to hold `expected` and nothing else of ours. `writes` are what
+    /// [`Self::compare`] gave for them.
+    pub fn changes(&self, expected: &[&Expected], writes: Vec<Change>) -> Changes {
+        let (unchanged, mut files) = (expected.len() - writes.len(), writes);
         let paths: FxHashSet<&str> = expected.iter().map(|file| &*file.path).collect();
         let mut forgotten = Vec::new();
         for path in self.manifest.paths().filter(|path| !paths.contains(path)) {
-            match self.reason(path, Reason::LeftOver) {
+            match self.reason(path, self.look(path, None), Reason::LeftOver) {
                 Some(reason) => files.push(Change { path: path.into(), reason, content: None }),
                 None => forgotten.push(path.into()),
             }
@@ -155,10 +164,10 @@ impl Survey {
         Changes { files, unchanged, forgotten, inherited: Vec::new() }
     }
 
-    /// Why the file at `path` is in the way, if there is one.
-    fn reason(&self, path: &str, if_ours: Reason) -> Option<Reason> {
+    /// Why what was found at `path` is in the way, if anything was.
+    fn reason(&self, path: &str, found: Found, if_ours: Reason) -> Option<Reason> {
         let mut written = self.manifest.digests(path).peekable();
-        match self.look(path, None) {
+        match found {
             Found::Nothing => None,
             _ if written.peek().is_none() => Some(Reason::Foreign),
             // A power cut can leave a renamed file empty, and nothing is lost with it.
@@ -189,7 +198,29 @@ fn digest_of_text(mut bytes: Vec<u8>) -> Digest {
     Digest::of_bytes(&bytes)
 }
 
+impl Expected {
+    /// Whether `found` is this file. If so, it takes the stamp.
+    fn accept(&mut self, found: Found) -> bool {
+        match found {
+            Found::Nothing => false,
+            _ if self.once => true,
+            Found::File { digest, stamp } if digest == self.digest => {
+                self.stamp = stamp;
+                true
+            }
+            Found::File { .. } | Found::Other => false,
+        }
+    }
+}
+
 impl Change {
+    /// Moves its text from memory to the stage.
+    pub fn stage(&mut self, stage: &Stage) {
+        if let Some(text) = self.content.as_mut().and_then(|content| content.text.take()) {
+            stage.put(&self.path, &text);
+        }
+    }
+
     /// Why it takes `--force`, if it does.
     pub fn objection(&self, out: &Path) -> Option<Diagnostic> {
         let path = out.join(&self.path);

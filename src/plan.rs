@@ -13,6 +13,8 @@ mod select;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use crate::config::PackageConfig;
 use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
@@ -112,23 +114,28 @@ struct Casting {
     package: Arc<Package>,
     modules: Vec<roles::CastModule>,
     labels: BTreeMap<String, String>,
+    /// Whether some kind has two CRDs. If they clash depends on their schemas.
+    has_duplicates: bool,
 }
 
 impl Planner {
     /// Always gives a plan. With errors among its diagnostics, the plan is of all that is valid.
     pub fn plan(&mut self, origins: &[Origin], config: &PackageConfig) -> Plan {
-        let mut diagnostics = Vec::new();
-        let (definitions, replacements) = collect::collect(origins, &mut diagnostics);
-
         let structures: Vec<_> = origins.iter().map(|origin| (origin.outline.structure, origin.fallback)).collect();
         let key = Digest::of(&(&config.name, &config.selection, &config.settings, structures));
-        let known = self.last.take().filter(|&(last, _)| last == key);
-        let casting =
-            known.map_or_else(|| Arc::new(cast(&definitions, config, &mut diagnostics)), |(_, casting)| casting);
+        let known = self.last.take().filter(|&(last, _)| last == key).map(|(_, casting)| casting);
+        let mut diagnostics = Vec::new();
+        let (casting, replacements) = match known {
+            Some(casting) if !casting.has_duplicates => (casting, Vec::new()),
+            known => {
+                let (definitions, replacements) = collect::collect(origins, &mut diagnostics);
+                (known.unwrap_or_else(|| Arc::new(cast(&definitions, config, &mut diagnostics))), replacements)
+            }
+        };
         // Diagnostics hold files and lines, which the key does not cover.
         self.last = diagnostics.is_empty().then(|| (key, casting.clone()));
 
-        let modules = casting.modules.iter().map(|module| module.plan(&definitions)).collect();
+        let modules = casting.modules.par_iter().map(|module| module.plan(origins)).collect();
         Plan { package: casting.package.clone(), modules, labels: casting.labels.clone(), replacements, diagnostics }
     }
 }
@@ -151,7 +158,7 @@ fn cast(definitions: &collect::Definitions, config: &PackageConfig, diagnostics:
 
     let labels = labels.into_iter().filter(|(_, label)| !label.builtin);
     let labels = labels.map(|(group, label)| (group.to_string(), label.name.to_string())).collect();
-    Casting { package, modules, labels }
+    Casting { package, modules, labels, has_duplicates: definitions.has_duplicates }
 }
 
 impl Replacement {

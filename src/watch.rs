@@ -154,7 +154,9 @@ impl Watcher {
         let ceiling = Instant::now() + CEILING;
         let mut next = 0;
         while !self.is_hurried() {
-            self.wait_for_quiet(if self.must_reload { QUIET } else { LULL }, ceiling);
+            // Preparing puts files in the output folder, which would upset whoever is just removing it.
+            let is_risky = self.must_reload || self.packages.iter().any(|package| package.is_output_touched);
+            self.wait_for_quiet(if is_risky { QUIET } else { LULL }, ceiling);
             self.refresh(observer);
             let is_due = |&index: &usize| self.config_errors.is_empty() && self.packages[index].is_due;
             let Some(index) = (next..self.packages.len()).find(is_due) else { break };
@@ -166,7 +168,8 @@ impl Watcher {
                 self.poll();
             }
             let is_disturbed = self.packages[index].is_due || self.must_reload;
-            if !self.must_stop && (is_overdue || !is_disturbed) {
+            // Making the output folder is a disturbance in itself.
+            if !self.must_stop && (is_overdue || !is_disturbed || prepared.has_made_folder()) {
                 self.packages[index].apply(prepared, observer);
                 next = index + 1;
             }
@@ -181,6 +184,7 @@ impl Watcher {
         self.must_reload = true;
         self.refresh(observer);
         let build = |package: &mut Package| {
+            package.look_again();
             package.expire_fetches();
             let prepared = package.prepare(self.setup.options);
             Update::Build(package.apply(prepared, observer))
@@ -236,7 +240,7 @@ impl Watcher {
         }
         // A folder may have appeared between the walk and the watch.
         self.must_rewatch = self.measure_scopes();
-        self.packages.iter_mut().for_each(|package| package.is_due = true);
+        self.packages.iter_mut().for_each(Package::look_again);
     }
 
     /// Returns whether any has changed.

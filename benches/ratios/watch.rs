@@ -93,5 +93,5 @@ fn has(path: &Path, text: &str) -> bool {
 
 fn file_with(sdk: &Path, text: &str) -> PathBuf {
     let mut paths = walkdir::WalkDir::new(sdk).into_iter().flatten().map(walkdir::DirEntry::into_path);
-    paths.find(|path| path.ends_with("_inputs.py") && has(path, text)).unwrap()
+    paths.find(|path| path.to_string_lossy().ends_with("_inputs.py") && has(path, text)).unwrap()
 }

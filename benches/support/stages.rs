@@ -19,7 +19,7 @@ mod stages {
     use std::sync::Arc;
 
     use crate::config::{Language, PackageConfig};
-    use crate::emit::{File, Part};
+    use crate::emit::{File, Part, Slot};
     use crate::lower::{Lowered, Sharing};
     use crate::model::Module;
     use crate::plan::{Member, ModulePlan, Origin, Plan, Planner};
@@ -47,8 +47,7 @@ mod stages {
     pub fn emit(plan: &Plan, modules: &[Arc<Module>], language: Language) -> Vec<File> {
         let mut parts = vec![Part::Root(plan.modules.iter().map(|module| module.summary.clone()).collect())];
         for module in modules {
-            parts.extend([Part::Inputs, Part::Outputs, Part::Index].map(|part| part(module.clone())));
-            parts.extend(module.resources.iter().cloned().map(Part::Resource));
+            parts.extend(Slot::all(language, module).iter().filter_map(|slot| slot.part(module)));
         }
         parts.iter().flat_map(|part| crate::emit::files(&plan.package, language, part)).collect()
     }

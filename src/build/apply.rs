@@ -2,59 +2,30 @@
 
 use std::collections::BTreeMap;
 
-use super::generate::Sdk;
+use super::access::Access;
 use super::history::HISTORY;
 use super::library::{self, Record};
+use super::sdk::Sdk;
 use super::{Builder, Options, Outcome, Prepared, Report, STATE, State, Work};
 use crate::config::PackageConfig;
 use crate::diagnostic::Diagnostic;
-use crate::output::{self, Lock, Survey};
+use crate::output::{self, Changes, Lock, Survey};
 
 impl Builder {
-    pub fn apply(&mut self, mut prepared: Prepared) -> Report {
-        // Another build has begun since, and we may have surveyed half of its work.
-        if prepared.lock.is_none()
-            && let Ok(Some(lock)) = Lock::existing(&self.config.out)
-        {
-            prepared = self.prepare_with(prepared.started, prepared.options, Ok(Some(lock)));
-        }
-        if prepared.lock.is_none()
-            && prepared.work.as_ref().is_some_and(|work| self.objections(work, prepared.options).is_empty())
-        {
-            match Lock::create(&self.config.out) {
-                Ok(lock) if self.was_overtaken(&prepared, &lock) => {
-                    prepared = self.prepare_with(prepared.started, prepared.options, Ok(Some(lock)));
-                }
-                Ok(lock) => prepared.lock = Some(lock),
-                // A fresh SDK in a read-only checkout needs no lock.
-                Err(_) if !prepared.manifest_is_stale() => {}
-                Err(error) => {
-                    prepared.diagnostics.push(error);
-                    prepared.work = None;
-                }
-            }
-        }
-        let Prepared { started, options, lock, inputs, mut diagnostics, work } = prepared;
+    pub fn apply(&mut self, prepared: Prepared) -> Report {
+        let Prepared { started, options, access, inputs, mut diagnostics, work } = prepared;
         let changed_inputs = library::changed_names(&self.state.inputs, &inputs);
-        let mut sdk: Option<Sdk> = None;
-        let outcome = work.and_then(|work| match self.write(&work, options, lock.as_ref()) {
-            Ok(()) => {
-                self.historian.note_success(&self.cache, &self.config, &work.sdk, &work.changes, &changed_inputs);
-                let outcome = Outcome::of(work.changes);
-                sdk.insert(work.sdk).stamp_new_files(&self.config.out, &outcome.written);
-                Some(outcome)
-            }
-            Err(errors) => {
-                diagnostics.extend(errors);
-                None
-            }
+        let written = work.and_then(|work| {
+            self.write(&work, options, &access).map_err(|errors| diagnostics.extend(errors)).ok().map(|()| work)
         });
-        if outcome.is_none() {
-            self.historian.note_failure(&self.cache, &changed_inputs);
-        }
         // In a first build every input is new, which says nothing.
-        let changed_inputs = if self.state.inputs.is_empty() { Vec::new() } else { changed_inputs };
-        self.remember(inputs, sdk);
+        let is_first = self.state.inputs.is_empty();
+        let (mut sdk, changes) = written.map(|work| (work.sdk, work.changes)).unzip();
+        if let Some((sdk, changes)) = sdk.as_mut().zip(changes.as_ref()) {
+            sdk.stamp_new_files(&self.config.out, changes);
+        }
+        self.remember(inputs, sdk, changes.as_ref(), &changed_inputs);
+        let (outcome, changed_inputs) = (changes.map(Outcome::of), if is_first { Vec::new() } else { changed_inputs });
         self.progress.finish();
         diagnostics.extend(self.cache.take_failure());
         let queries = self.take_queries();
@@ -71,12 +42,6 @@ impl Builder {
         }
     }
 
-    /// Whether another build wrote to the folder between our survey of it and our taking its new lock.
-    fn was_overtaken(&self, prepared: &Prepared, lock: &Lock) -> bool {
-        let now = Survey::take(&self.config.out, Some(lock)).ok().map(|survey| survey.manifest.digest());
-        now != prepared.work.as_ref().map(|work| work.survey.manifest.digest())
-    }
-
     /// What stands in the way unless the build is forced.
     fn objections(&self, work: &Work, options: Options) -> Vec<Diagnostic> {
         if options.force {
@@ -88,26 +53,43 @@ impl Builder {
         manifest.fault.iter().cloned().chain(renames).chain(files).collect()
     }
 
-    fn write(&self, work: &Work, options: Options, lock: Option<&Lock>) -> Result<(), Vec<Diagnostic>> {
+    fn write(&self, work: &Work, options: Options, access: &Access) -> Result<(), Vec<Diagnostic>> {
         let objections = self.objections(work, options);
         if !objections.is_empty() {
             return Err(objections);
         }
+        if let Some(refusal) = access.refusal().filter(|_| work.is_manifest_stale) {
+            return Err(vec![refusal.clone()]);
+        }
         // First, so that a lock file that cannot be written leaves the SDK as it was.
         self.sources.commit()?;
-        if let Some((manifest, lock)) = work.manifest.as_ref().zip(lock) {
-            output::apply(&self.config.out, lock, &work.changes, manifest, &self.progress)?;
+        if let Some(lock) = access.lock().filter(|_| work.is_manifest_stale) {
+            output::apply(&self.config.out, lock, &work.changes)?;
         }
+        access.lock().inspect(|lock| lock.keep());
         Ok(())
     }
 
-    fn remember(&mut self, inputs: Vec<Record>, sdk: Option<Sdk>) {
-        let sdk = sdk.filter(|sdk| self.state.sdk.as_ref() != Some(sdk));
-        if sdk.is_some() || inputs != self.state.inputs {
-            self.state = State { inputs, sdk: sdk.or(self.state.sdk.take()) };
-            self.cache.store(STATE, &self.state);
-        }
-        self.library.keep_only(&self.state.inputs, &[STATE, HISTORY]);
+    /// `sdk` and `changes` are absent if the build failed.
+    fn remember(
+        &mut self,
+        inputs: Vec<Record>,
+        sdk: Option<Sdk>,
+        changes: Option<&Changes>,
+        changed_inputs: &[String],
+    ) {
+        let Self { cache, config, historian, library, state, .. } = self;
+        let sdk = sdk.filter(|sdk| state.sdk.as_ref() != Some(sdk));
+        let is_new = sdk.is_some() || inputs != state.inputs;
+        *state = State { inputs, sdk: sdk.or(state.sdk.take()) };
+        let note_history = || {
+            match state.sdk.as_ref().zip(changes) {
+                Some((sdk, changes)) => historian.note_success(cache, config, sdk, changes, changed_inputs),
+                None => historian.note_failure(cache, changed_inputs),
+            }
+            library.keep_only(&state.inputs, &[STATE, HISTORY]);
+        };
+        rayon::join(|| is_new.then(|| cache.store(STATE, state)), note_history);
     }
 
     /// Removes the SDK and its cache, and returns how many files that was.

@@ -2,13 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
-use std::sync::Arc;
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::generate::Sdk;
-use super::library::OUTLINES;
+use super::outlines::Outlines;
+use super::sdk::Sdk;
 use super::{STATE, State};
 use crate::cache::Cache;
 use crate::config::PackageConfig;
@@ -16,7 +15,7 @@ use crate::digest::Digest;
 use crate::model::Text;
 use crate::output::{Changes, Expected, Reason};
 use crate::plan::Plan;
-use crate::schema::{Entry, Outline};
+use crate::schema::Entry;
 
 pub const HISTORY: &str = "history";
 
@@ -100,7 +99,7 @@ impl Historian {
             let written = changes
                 .files
                 .iter()
-                .filter_map(|file| Some((file.path.clone(), file.content.as_ref()?.0, file.reason)));
+                .filter_map(|file| Some((file.path.clone(), file.content.as_ref()?.digest, file.reason)));
             history.builds.push((cause, written.collect()));
             history.builds.retain(|(_, files)| !files.is_empty());
         });
@@ -127,14 +126,15 @@ pub struct Explanation {
 /// What the last build knew of the file at `path`, which is from the output folder. It reads no source.
 pub fn explain(cache: &Cache, path: &str) -> Option<Explanation> {
     let (state, history): (State, History) = (cache.load(STATE)?, cache.load(HISTORY)?);
-    let outlines: BTreeMap<Digest, Arc<Outline>> = cache.load::<Vec<_>>(OUTLINES)?.into_iter().collect();
+    let mut outlines = Outlines::default();
+    outlines.load(cache);
     let sdk = state.sdk?;
     let (key, file) = sdk.units().find_map(|(key, files)| Some((key, files.iter().find(|file| file.path == path)?)))?;
 
     let names = history.definitions.get(&key);
     let mut found: Vec<(&String, &Entry)> = Vec::new();
     for input in &state.inputs {
-        let entries = outlines.get(&input.last_good.unwrap_or(input.digest)).into_iter().flat_map(|each| &each.entries);
+        let entries = outlines.get(input.last_good.unwrap_or(input.digest)).into_iter().flat_map(|each| &each.entries);
         let members = entries.filter(|entry| names.is_some_and(|names| names.contains(&entry.name)));
         found.extend(members.map(|entry| (&input.name, entry)));
     }

@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::Interrupted;
+use super::outlines::{Gone, Outlines, RECORDS};
 use crate::cache::Cache;
 use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
@@ -16,9 +17,6 @@ use crate::progress::Progress;
 use crate::schema::{Document, Outline, Schema, builtin};
 use crate::source::{self, Content, Input, Scan};
 use crate::stamp::Stamp;
-
-/// One record for all outlines, since a plan needs them all. Each document's schemas have a record of their own.
-pub const OUTLINES: &str = "outlines";
 
 /// What is known of an input file.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,18 +31,15 @@ pub struct Record {
 pub struct Library {
     cache: Arc<Cache>,
     progress: Arc<Progress>,
-    outlines: FxHashMap<Digest, Arc<Outline>>,
+    outlines: Outlines,
     schemas: FxHashMap<Digest, Vec<Arc<Schema>>>,
-    has_loaded_outlines: bool,
-    /// Whether documents have come or gone since the cache was last tidied.
-    has_changed: bool,
     parse_count: AtomicUsize,
 }
 
 impl Library {
     pub fn new(cache: Arc<Cache>, progress: Arc<Progress>) -> Self {
         let (outlines, schemas, parse_count) = Default::default();
-        Self { cache, progress, outlines, schemas, has_loaded_outlines: false, has_changed: false, parse_count }
+        Self { cache, progress, outlines, schemas, parse_count }
     }
 
     /// Replaces `records` by those of the scan, one for each input that it returns, and parses what is new.
@@ -58,7 +53,7 @@ impl Library {
         diagnostics.extend(scan.diagnostics);
         let known: FxHashMap<&str, &Record> = records.iter().map(|record| (&*record.name, record)).collect();
         let digests: FxHashSet<Digest> = records.iter().map(|record| record.digest).collect();
-        let is_known = |digest| digests.contains(&digest) || self.schemas.contains_key(&digest);
+        let is_known = |digest| digests.contains(&digest) || self.outlines.get(digest).is_some();
 
         let look = |input: &Input| -> Result<(Record, Option<Document>), Diagnostic> {
             let before = known.get(&*input.name).copied();
@@ -122,25 +117,18 @@ impl Library {
 
     fn shelve(&mut self, digest: Digest, document: Option<Document>) {
         if let Some(Document { outline, schemas }) = document {
-            self.outlines.insert(digest, Arc::new(outline));
+            self.outlines.insert(digest, outline);
             self.schemas.insert(digest, schemas);
-            self.has_changed = true;
         }
     }
 
     /// One for each input.
     pub fn outlines(&mut self, inputs: &[Input], records: &mut [Record]) -> Result<Vec<Arc<Outline>>, Interrupted> {
-        self.load_outlines();
+        self.outlines.load(&self.cache);
         let missing: Vec<usize> =
-            (0..inputs.len()).filter(|&each| !self.outlines.contains_key(&records[each].digest)).collect();
+            (0..inputs.len()).filter(|&each| self.outlines.get(records[each].digest).is_none()).collect();
         self.parse_again(&missing, inputs, records)?;
-        Ok(records.iter().map(|record| self.outlines[&record.digest].clone()).collect())
-    }
-
-    fn load_outlines(&mut self) {
-        if !std::mem::replace(&mut self.has_loaded_outlines, true) {
-            self.outlines.extend(self.cache.load::<Vec<(Digest, Arc<Outline>)>>(OUTLINES).unwrap_or_default());
-        }
+        Ok(records.iter().filter_map(|record| self.outlines.get(record.digest).cloned()).collect())
     }
 
     /// Makes [`Self::schema`] work for the inputs at these positions.
@@ -165,7 +153,7 @@ impl Library {
     /// The outline of a document that no file has any more, if its schemas are still at hand.
     pub fn recall(&mut self, digest: Digest) -> Option<Arc<Outline>> {
         self.load_cached(vec![digest]);
-        self.outlines.get(&digest).filter(|_| self.schemas.contains_key(&digest)).cloned()
+        self.outlines.get(digest).filter(|_| self.schemas.contains_key(&digest)).cloned()
     }
 
     fn parse_again(
@@ -192,22 +180,29 @@ impl Library {
         self.schemas[&document][entry].clone()
     }
 
+    /// Leaves the schemas of CRDs to the cache. Those of a spec stay, since an edit of any other spec merges them anew.
+    pub fn shed_schemas(&mut self) {
+        let has_a_spec = |outline: &Arc<Outline>| outline.entries.iter().any(|entry| entry.crd.is_none());
+        if self.cache.is_on_disk() {
+            self.schemas.retain(|&digest, _| self.outlines.get(digest).is_some_and(has_a_spec));
+        }
+    }
+
     /// Forgets the documents that `records` do not name, and all of the cache but them and the records `others`.
     pub fn keep_only(&mut self, records: &[Record], others: &[&str]) {
-        if !self.has_changed && !self.has_loaded_outlines {
+        if !self.outlines.are_in_use() {
             return;
         }
-        self.load_outlines();
         let live: FxHashSet<Digest> =
             records.iter().flat_map(|record| record.last_good.into_iter().chain([record.digest])).collect();
-        let count = self.outlines.len();
-        self.outlines.retain(|digest, _| live.contains(digest));
         self.schemas.retain(|digest, _| live.contains(digest));
-        if std::mem::take(&mut self.has_changed) || self.outlines.len() != count {
-            self.cache.store(OUTLINES, &self.outlines.iter().collect::<Vec<_>>());
-            self.cache.retain(|name| {
-                name == OUTLINES || others.contains(&name) || name.parse().is_ok_and(|digest| live.contains(&digest))
-            });
+        match self.outlines.store(&self.cache, &live) {
+            Gone::These(digests) => digests.iter().for_each(|digest| self.cache.remove(&digest.to_string())),
+            Gone::Any => self.cache.retain(|name| {
+                RECORDS.contains(&name)
+                    || others.contains(&name)
+                    || name.parse().is_ok_and(|digest| live.contains(&digest))
+            }),
         }
     }
 

@@ -56,7 +56,7 @@ pub struct Args {
 pub fn run(args: &Args, printer: &Printer) -> Outcome {
     let mut exit = Exit::Done;
     for mut builder in args.project.project()?.readers(printer.progress()) {
-        let prepared = builder.prepare(Options { deny_warnings: args.deny_warnings, ..Options::default() });
+        let prepared = builder.inspect(Options { deny_warnings: args.deny_warnings, ..Options::default() });
         let (package, out) = (builder.name(), &*builder.config().out);
         let Some(Changes { files, unchanged, .. }) = prepared.changes() else {
             if printer.is_json() {
@@ -161,7 +161,7 @@ impl Check<'_> {
             Some(self.out.join(&file.path)).filter(|path| path.symlink_metadata().is_ok_and(|found| found.is_file()));
         let old =
             path.and_then(|path| fs::read(path).ok()).map(|bytes| String::from_utf8_lossy(&bytes).replace('\r', ""));
-        let texts = [old.as_deref(), file.content.as_ref().map(|(_, text)| text.as_str())];
+        let texts = [old.as_deref(), file.content.as_ref().and_then(|content| content.text.as_deref())];
         let [before, after] = texts.map(|text| text.map_or("/dev/null".into(), |_| self.shown_path(file)));
         let diff = TextDiff::configure().timeout(PATIENCE).diff_lines(texts[0].unwrap_or(""), texts[1].unwrap_or(""));
         Some(diff.unified_diff().header(&before, &after).to_string()).filter(|text| !text.is_empty())

@@ -34,6 +34,15 @@ enum Generator {
     Pulumi(Delegated),
 }
 
+impl Generator {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Own(language) => language.name(),
+            Self::Pulumi(language) => language.name(),
+        }
+    }
+}
+
 /// A binary that is called `crd2pulumi` runs this command.
 pub fn with_implied_command(args: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
     let mut args: Vec<OsString> = args.into_iter().collect();
@@ -119,10 +128,7 @@ fn packages(args: &Args, targets: &[Target]) -> Result<Vec<PackageConfig>, Vec<D
 
 /// crd2pulumi would add to such a folder, and a build would remove what is there.
 fn holds_another_language(target: &Target) -> bool {
-    let own = match target.generator {
-        Generator::Own(language) => language.name(),
-        Generator::Pulumi(language) => language.name(),
-    };
+    let own = target.generator.name();
     let endings = [("python", ".py"), ("nodejs", ".ts"), ("go", ".go"), ("dotnet", ".cs"), ("java", ".java")];
     let is_foreign = |path: &str| endings.iter().any(|&(language, ending)| language != own && path.ends_with(ending));
     Manifest::read(&target.out).is_ok_and(|manifest| manifest.paths().any(is_foreign))

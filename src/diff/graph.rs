@@ -128,6 +128,10 @@ impl<'a> Graph<'a> {
     /// Whether a type of this old module has changed, and no path has led to it.
     pub fn overlooks_a_change_in(&self, old: &Module) -> bool {
         let Some(new) = self.modules[1].get(&old.id) else { return false };
+        // Whatever is nested in a custom resource is reached from it.
+        if old.definitions.iter().all(|name| old.contents.contains_key(name)) {
+            return false;
+        }
         let paired = self.positions.keys().map(|[name, _]| name).filter(|(module, _)| **module == old.id);
         let paired: FxHashSet<&str> = paired.map(|&(_, name)| name).collect();
         let mut unpaired = old.types.iter().filter(|each| !paired.contains(&*each.name));
@@ -136,5 +140,5 @@ impl<'a> Graph<'a> {
 }
 
 fn type_named<'a>(module: &'a Module, name: &str) -> Option<&'a ObjectType> {
-    module.types.binary_search_by(|each| (*each.name).cmp(name)).ok().map(|position| &module.types[position])
+    module.types.binary_search_by(|each| (*each.name).cmp(name)).ok().map(|position| &*module.types[position])
 }

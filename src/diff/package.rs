@@ -2,7 +2,7 @@
 
 use super::words::code;
 use super::{Change, Rule};
-use crate::config::{InputTypes, Language};
+use crate::config::Language;
 use crate::model::Package;
 use crate::names::{go, nodejs, python};
 
@@ -27,8 +27,7 @@ pub fn compare(old: &Package, new: &Package) -> Vec<Change> {
 }
 
 fn outputs(Package { settings, .. }: &Package) -> Vec<&'static str> {
-    let has_dicts =
-        settings.languages.contains(&Language::Python) && settings.input_types == InputTypes::ClassesAndDicts;
+    let has_dicts = settings.languages.contains(&Language::Python) && settings.has_dicts();
     settings
         .languages
         .iter()

@@ -9,6 +9,8 @@ mod structs;
 mod text;
 mod types;
 
+use std::sync::Arc;
+
 use self::scope::Scope;
 use super::{File, Part};
 use crate::model::{Field, Module, ObjectType, Package};
@@ -16,13 +18,12 @@ use crate::names::go as names;
 
 pub fn files(package: &Package, part: &Part) -> Vec<File> {
     match part {
-        // The names of a Go package depend on each other, so its files are printed together.
         Part::Index(module) if package.settings.mimics_crd2pulumi() => {
             module_files(package, &with_a_type_for_each_resource(module))
         }
         Part::Index(module) => module_files(package, module),
         Part::Root(_) => project::files(package),
-        Part::Resource(_) | Part::Inputs(_) | Part::Outputs(_) | Part::Whole(_) => Vec::new(),
+        Part::Resource(_) | Part::Types(..) | Part::Section(..) | Part::Whole(_) => Vec::new(),
     }
 }
 
@@ -32,7 +33,7 @@ fn with_a_type_for_each_resource(module: &Module) -> Module {
     for resource in module.resources.iter().filter(|resource| !resource.identity.is_type) {
         let is_required =
             |field: &Field| resource.inputs.iter().any(|input| input.required && input.wire == field.wire);
-        module.types.push(ObjectType {
+        module.types.push(Arc::new(ObjectType {
             name: resource.identity.name.clone(),
             aliases: Vec::new(),
             group: resource.identity.gvk.group.clone(),
@@ -44,7 +45,7 @@ fn with_a_type_for_each_resource(module: &Module) -> Module {
                 .collect(),
             open: false,
             is_resource: true,
-        });
+        }));
     }
     module.types.sort_unstable_by(|left, right| left.name.cmp(&right.name));
     module

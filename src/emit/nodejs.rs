@@ -11,9 +11,8 @@ mod provider;
 mod text;
 mod types;
 
-use self::types::Side;
 use super::{File, Part};
-use crate::model::{ModuleId, Package};
+use crate::model::Package;
 
 /// The package that lends `ObjectMeta` and the provider's version.
 const OFFICIAL: &str = "@pulumi/kubernetes";
@@ -21,17 +20,11 @@ const OFFICIAL: &str = "@pulumi/kubernetes";
 pub fn files(package: &Package, part: &Part) -> Vec<File> {
     match part {
         Part::Resource(resource) if package.settings.mimics_crd2pulumi() => module::forwarders(resource).into(),
-        Part::Inputs(module) => vec![types::file(package, module, Side::Input)],
-        Part::Outputs(module) => vec![types::file(package, module, Side::Output)],
+        Part::Types(module, side) => vec![types::file(package, module, *side)],
         Part::Index(module) => module::files(package, module),
         Part::Root(modules) => project::files(package, modules),
-        Part::Resource(_) | Part::Whole(_) => Vec::new(),
+        Part::Resource(_) | Part::Section(..) | Part::Whole(_) => Vec::new(),
     }
-}
-
-/// Whether the module offers the official SDK's `meta/v1` types as its own, as crd2pulumi's does.
-fn lends_meta(package: &Package, module: &ModuleId) -> bool {
-    module.is_meta() && !package.builtin && package.settings.mimics_crd2pulumi()
 }
 
 /// Whether a module with resources of this group is in `types.enums`. The root has to know without its types.

@@ -4,9 +4,12 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Lowered, SERVICE_TYPE, Shape, Target, is_service_spec, resource};
-use crate::model::{EnumType, Field, Module, ModuleId, ObjectType, Package, Text, Type, TypeRef, Variant};
+use super::shape::{Patch, Shape};
+use super::{Lowered, SERVICE_TYPE, is_service_spec, resource, sections};
+use crate::digest::Digest;
+use crate::model::{EnumType, Field, Home, Module, ModuleId, ObjectType, Package, Text, TypeRef, Variant};
 use crate::names::Claims;
+use crate::plan::Role;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Sharing {
@@ -16,79 +19,88 @@ pub enum Sharing {
     Separate,
 }
 
-/// Indexes the pairs below: the plain variant, then the Patch variant.
-type Patch = usize;
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-enum Reference<'a> {
-    /// A position among the module's shapes.
-    Shape(usize),
-    Named(&'a TypeRef),
-}
-
-/// A distinct shape of the module.
+/// A distinct shape of the module, as it first occurs.
 struct Class<'a> {
     names: Vec<Text>,
-    group: &'a Text,
+    role: &'a Role,
+    shape: &'a Shape,
+    patch: Patch,
+    /// The classes of its nested objects.
+    children: Vec<usize>,
     /// Kept only while every occurrence has the same one. Each field that holds the shape has its own anyway.
     description: Option<&'a Text>,
 }
 
 pub fn assemble(package: &Package, id: &ModuleId, definitions: &[&Lowered], sharing: Sharing) -> Module {
     let names = name_occurrences(package, id, definitions);
-    let mut shapes = Shapes::default();
-    let roots: Vec<_> = definitions.iter().zip(names).map(|(each, names)| shapes.add(each, names, sharing)).collect();
-
-    let Shapes { positions, mut classes } = shapes;
+    let mut classes = Classes { sharing, all: Vec::new(), positions: FxHashMap::default() };
+    let mut roots = Vec::new();
+    for (definition, names) in definitions.iter().zip(&names) {
+        for patch in 0..1 + usize::from(definition.role.twin.is_some()) {
+            roots.push((definition, patch, classes.add(definition, patch, names)));
+        }
+    }
+    let mut classes = classes.all;
     for class in &mut classes {
         class.names.sort_unstable();
         let shortest = (0..class.names.len()).min_by_key(|&index| class.names[index].len()).unwrap_or(0);
         class.names[..=shortest].rotate_right(1);
     }
-    let mut shapes: Vec<_> = positions.into_iter().map(|((shape, _), position)| (position, shape)).collect();
-    shapes.sort_unstable_by_key(|&(position, _)| position);
-    let settle = |shape: &Shape<Reference>| -> Vec<Field> {
-        let mut object = |reference: &Reference| match *reference {
-            Reference::Named(named) => Type::Object(named.clone()),
-            Reference::Shape(position) => {
-                let (name, open) = (classes[position].names[0].clone(), shapes[position].1.open);
-                Type::Object(TypeRef { module: id.clone(), name, open, is_resource: false })
-            }
-        };
-        shape.fields.iter().map(|field| field.with_type(field.ty.resolve(&mut object))).collect()
-    };
 
-    let mut module =
-        Module { id: id.clone(), resources: Vec::new(), types: Vec::new(), enums: Vec::new(), definitions: Vec::new() };
-    module.types.extend(classes.iter().zip(&shapes).map(|(class, (_, shape))| ObjectType {
-        name: class.names[0].clone(),
-        aliases: class.names[1..].to_vec(),
-        group: class.group.clone(),
-        description: class.description.cloned(),
-        fields: settle(shape),
-        open: shape.open,
-        is_resource: false,
-    }));
-    for (definition, variants) in definitions.iter().zip(roots) {
-        for (patch, root) in variants.iter().enumerate() {
-            add_root(&mut module, definition, patch == 1, settle(root));
-        }
+    let reference = |&position: &usize| {
+        let Class { names, shape, .. } = &classes[position];
+        TypeRef { module: id.clone(), name: names[0].clone(), open: shape.open, is_resource: false }
+    };
+    let nested = |class: &Class| {
+        let ty = ObjectType {
+            name: class.names[0].clone(),
+            aliases: class.names[1..].to_vec(),
+            group: class.role.group.clone(),
+            description: class.description.cloned(),
+            fields: class.shape.settle(class.patch, class.children.iter().map(reference)),
+            open: class.shape.open,
+            is_resource: false,
+        };
+        (home(class.role, class.patch), Arc::new(ty))
+    };
+    let mut types: Vec<_> = classes.iter().map(nested).collect();
+    let mut module = Module::empty(id.clone());
+    for (definition, patch, children) in roots {
+        let ty =
+            add_root(&mut module, definition, patch, definition.root.settle(patch, children.iter().map(reference)));
+        types.extend(ty.map(|ty| (home(&definition.role, patch), Arc::new(ty))));
     }
-    module.types.sort_unstable_by(|left, right| left.name.cmp(&right.name));
+    types.sort_unstable_by(|(_, left), (_, right)| left.name.cmp(&right.name));
+    module.types = types.iter().map(|(_, ty)| ty.clone()).collect();
+    module.sections = sections::divide(&module, types);
     module.definitions.sort_unstable();
     module.resources.sort_unstable_by(|left, right| left.identity.name.cmp(&right.identity.name));
     module
 }
 
-fn add_root(module: &mut Module, definition: &Lowered, patch: bool, fields: Vec<Field>) {
-    let role = &definition.role;
+fn home(role: &Role, patch: Patch) -> Home {
+    match role.resources.first() {
+        Some(identity) if !role.builtin => Home::Kind(identity.file.clone()),
+        _ if patch == 0 => Home::Common,
+        _ => Home::CommonPatches,
+    }
+}
+
+/// Returns its type, if it is one.
+fn add_root(module: &mut Module, definition: &Lowered, patch: Patch, fields: Vec<Field>) -> Option<ObjectType> {
+    let (role, content, patch) = (&definition.role, definition.digests[definition.shapes.len()][patch], patch == 1);
     let identity = role.resources.iter().find(|identity| (identity.variant == Variant::Patch) == patch);
     module.resources.extend(identity.map(|identity| Arc::new(resource::build(definition, identity, &fields))));
+    module.contents.extend(identity.filter(|_| !role.builtin).map(|identity| (identity.name.clone(), content)));
+    if is_service_spec(role) && !patch {
+        let values = ["ExternalName", "ClusterIP", "NodePort", "LoadBalancer"].map(Text::from).into();
+        module.enums.push(EnumType { name: SERVICE_TYPE.into(), values });
+    }
 
     let name =
-        if patch { role.twin.as_ref().filter(|_| role.twin_is_type) } else { role.is_type.then_some(&role.name) };
-    module.definitions.extend(name.cloned());
-    module.types.extend(name.map(|name| ObjectType {
+        if patch { role.twin.as_ref().filter(|_| role.twin_is_type) } else { role.is_type.then_some(&role.name) }?;
+    module.definitions.push(name.clone());
+    Some(ObjectType {
         name: name.clone(),
         aliases: Vec::new(),
         group: role.group.clone(),
@@ -96,16 +108,12 @@ fn add_root(module: &mut Module, definition: &Lowered, patch: bool, fields: Vec<
         fields,
         open: role.kind.is_none() && definition.root.open,
         is_resource: identity.is_some(),
-    }));
-    if is_service_spec(role) && !patch {
-        let values = ["ExternalName", "ClusterIP", "NodePort", "LoadBalancer"].map(Text::from).into();
-        module.enums.push(EnumType { name: SERVICE_TYPE.into(), values });
-    }
+    })
 }
 
 /// For each occurrence of each definition, its name and that of its twin. Shallow objects choose first, and every
 /// object before any twin, so that a field called `patch` keeps the name that it has in crd2pulumi.
-fn name_occurrences(package: &Package, id: &ModuleId, definitions: &[&Lowered]) -> Vec<Vec<Vec<Text>>> {
+fn name_occurrences(package: &Package, id: &ModuleId, definitions: &[&Lowered]) -> Vec<Vec<[Text; 2]>> {
     let mut claims = Claims::in_module(package, id);
     let roles = || definitions.iter().map(|definition| &definition.role);
     for identity in roles().flat_map(|role| &role.resources) {
@@ -121,89 +129,49 @@ fn name_occurrences(package: &Package, id: &ModuleId, definitions: &[&Lowered]) 
     }
     order.sort_by_key(|(_, _, occurrence)| occurrence.depth);
 
-    let mut names: Vec<_> = definitions.iter().map(|each| vec![Vec::new(); each.occurrences.len()]).collect();
+    let mut names: Vec<_> =
+        definitions.iter().map(|each| vec![<[Text; 2]>::default(); each.occurrences.len()]).collect();
     for &(position, index, occurrence) in &order {
         let (parent, own) = occurrence.name.split_at(occurrence.joint);
         let name = claims.try_type(&occurrence.name);
-        names[position][index].push(name.unwrap_or_else(|| claims.suffixed(parent, own, Claims::try_type)));
+        names[position][index][0] = name.unwrap_or_else(|| claims.suffixed(parent, own, Claims::try_type));
     }
     for &(position, index, _) in order.iter().filter(|&&(position, ..)| definitions[position].role.twin.is_some()) {
-        let twin = claims.suffixed(&names[position][index][0], "Patch", Claims::try_type);
-        names[position][index].push(twin);
+        names[position][index][1] = claims.suffixed(&names[position][index][0], "Patch", Claims::try_type);
     }
     names
 }
 
-#[derive(Default)]
-struct Shapes<'a> {
-    /// The second part of a key keeps separate shapes apart.
-    positions: FxHashMap<(Shape<Reference<'a>>, Option<usize>), usize>,
-    classes: Vec<Class<'a>>,
+struct Classes<'a> {
+    sharing: Sharing,
+    all: Vec<Class<'a>>,
+    positions: FxHashMap<Digest, usize>,
 }
 
-impl<'a> Shapes<'a> {
-    /// Adds the nested objects of a definition, and returns its root in each variant.
-    fn add(&mut self, definition: &'a Lowered, names: Vec<Vec<Text>>, sharing: Sharing) -> Vec<Shape<Reference<'a>>> {
-        let variants = 1 + usize::from(definition.role.twin.is_some());
-        let mut roots = Vec::new();
-        for patch in 0..variants {
-            let mut known: Vec<Option<usize>> = vec![None; definition.shapes.len()];
-            // Occurrences come children first, so those of a parent are the last ones on this stack.
-            let mut children: Vec<usize> = Vec::new();
-            for (occurrence, names) in definition.occurrences.iter().zip(&names) {
-                let shape = &definition.shapes[occurrence.shape];
-                let first_child = children.len() - shape.nested_count();
-                let description = occurrence.description.as_ref();
-                let position = known[occurrence.shape].filter(|_| sharing == Sharing::Shared).unwrap_or_else(|| {
-                    let shape = shape.variant(patch, &children[first_child..]);
-                    self.position(
-                        shape,
-                        sharing,
-                        Class { names: Vec::new(), group: &definition.role.group, description },
-                    )
-                });
-                let class = &mut self.classes[position];
-                class.names.push(names[patch].clone());
-                class.description = class.description.filter(|&first| Some(first) == description);
-                known[occurrence.shape] = Some(position);
-                children.truncate(first_child);
-                children.push(position);
+impl<'a> Classes<'a> {
+    /// Adds the nested objects of one variant of a definition, and returns the classes of those in its root.
+    fn add(&mut self, definition: &'a Lowered, patch: Patch, names: &[[Text; 2]]) -> Vec<usize> {
+        // Occurrences come children first, so those of a parent are the last ones on this stack.
+        let mut stack: Vec<usize> = Vec::new();
+        for (occurrence, names) in definition.occurrences.iter().zip(names) {
+            let (shape, description) = (&definition.shapes[occurrence.shape], occurrence.description.as_ref());
+            let first_child = stack.len() - shape.nested_count();
+            let position = match self.sharing {
+                Sharing::Shared => {
+                    *self.positions.entry(definition.digests[occurrence.shape][patch]).or_insert(self.all.len())
+                }
+                Sharing::Separate => self.all.len(),
+            };
+            if position == self.all.len() {
+                let (role, children) = (&*definition.role, stack[first_child..].to_vec());
+                self.all.push(Class { names: Vec::new(), role, shape, patch, children, description });
             }
-            roots.push(definition.root.variant(patch, &children));
+            let class = &mut self.all[position];
+            class.names.push(names[patch].clone());
+            class.description = class.description.filter(|&first| Some(first) == description);
+            stack.truncate(first_child);
+            stack.push(position);
         }
-        roots
-    }
-
-    fn position(&mut self, shape: Shape<Reference<'a>>, sharing: Sharing, class: Class<'a>) -> usize {
-        let next = self.classes.len();
-        let position = *self.positions.entry((shape, (sharing == Sharing::Separate).then_some(next))).or_insert(next);
-        if position == next {
-            self.classes.push(class);
-        }
-        position
-    }
-}
-
-impl Shape<Target> {
-    fn nested_count(&self) -> usize {
-        let mut count = 0;
-        for field in &self.fields {
-            field.ty.objects(|target| count += usize::from(matches!(target, Target::Nested(_))));
-        }
-        count
-    }
-
-    /// `children` are the module's shapes for its nested objects, in the order of its fields.
-    fn variant<'a>(&'a self, patch: Patch, children: &[usize]) -> Shape<Reference<'a>> {
-        let mut children = children.iter();
-        let mut object = |target: &'a Target| match target {
-            Target::Named(variants) => Type::Object(Reference::Named(&variants[patch])),
-            Target::Nested(_) => children.next().map_or(Type::Any, |&child| Type::Object(Reference::Shape(child))),
-        };
-        let field = |field: &'a Field<Target>| Field {
-            required: field.required && patch == 0,
-            ..field.with_type(field.ty.resolve(&mut object))
-        };
-        Shape { fields: self.fields.iter().map(field).collect(), open: self.open }
+        stack
     }
 }

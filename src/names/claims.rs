@@ -20,12 +20,8 @@ impl Claims {
 
     /// The name of a type, if it is free.
     pub fn try_type(&mut self, name: &str) -> Option<Text> {
-        if self.is_taken(name) {
-            return None;
-        }
         let name = Text::from(name);
-        self.taken.insert(name.clone());
-        Some(name)
+        (!is_constant(&name) && self.taken.insert(name.clone())).then_some(name)
     }
 
     /// The name of a resource, if it is free, and so are those of its arguments.
@@ -58,10 +54,14 @@ impl Claims {
 
     /// `base` and `suffix` as one word, or else joined by an underscore, which no natural name has.
     pub fn suffixed(&mut self, base: &str, suffix: &str, claim: fn(&mut Self, &str) -> Option<Text>) -> Text {
-        claim(self, &format!("{base}{suffix}")).unwrap_or_else(|| self.numbered(&format!("{base}_{suffix}"), claim))
+        claim(self, &[base, suffix].concat()).unwrap_or_else(|| self.numbered(&format!("{base}_{suffix}"), claim))
     }
 
     fn is_taken(&self, name: &str) -> bool {
-        matches!(name, "None" | "True" | "False") || self.taken.contains(name)
+        is_constant(name) || self.taken.contains(name)
     }
+}
+
+fn is_constant(name: &str) -> bool {
+    matches!(name, "None" | "True" | "False")
 }

@@ -3,7 +3,9 @@
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, ErrorKind, Read, Seek, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use super::Stage;
 use crate::diagnostic::Diagnostic;
 use crate::stamp::Stamp;
 
@@ -13,38 +15,47 @@ pub const LOCK: &str = ".k8sgen-lock";
 pub struct Lock {
     file: File,
     path: PathBuf,
+    stage: Stage,
+    /// Whether we made the file, and have had no reason yet to leave it there.
+    is_provisional: AtomicBool,
 }
 
 impl Lock {
     /// Waits for the lock, if the folder has one. It creates nothing, so it works on a read-only SDK.
     pub fn existing(out: &Path) -> Result<Option<Self>, Diagnostic> {
-        let path = out.join(LOCK);
         loop {
-            match Self::acquire(&path) {
+            match Self::acquire(out) {
                 Ok(None) => {}
                 Ok(lock) => return Ok(lock),
                 Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
                     return Ok(None);
                 }
-                Err(error) => return Err(Diagnostic::io("lock", &path, &error)),
+                Err(error) => return Err(Diagnostic::io("lock", &out.join(LOCK), &error)),
             }
         }
     }
 
+    /// A lock file that this makes is removed again, unless the lock is kept or records something.
     pub fn create(out: &Path) -> Result<Self, Diagnostic> {
         loop {
             fs::create_dir_all(out).map_err(|error| Diagnostic::io("create", out, &error))?;
             let path = out.join(LOCK);
-            let created = OpenOptions::new().append(true).create(true).open(&path);
-            created.map_err(|error| Diagnostic::io("create", &path, &error))?;
+            let is_new = match File::create_new(&path) {
+                Err(error) if error.kind() != ErrorKind::AlreadyExists => {
+                    return Err(Diagnostic::io("create", &path, &error));
+                }
+                created => created.is_ok(),
+            };
             if let Some(lock) = Self::existing(out)? {
+                lock.is_provisional.store(is_new && lock.intents().is_empty(), Relaxed);
                 return Ok(lock);
             }
         }
     }
 
     /// Gives nothing if the file was replaced while we waited for it.
-    fn acquire(path: &Path) -> io::Result<Option<Self>> {
+    fn acquire(out: &Path) -> io::Result<Option<Self>> {
+        let path = &out.join(LOCK);
         // Intents are written to it, so a link from a repository must not lead us to another file.
         if !fs::symlink_metadata(path)?.is_file() {
             return Err(io::Error::other("it is not a plain file"));
@@ -52,7 +63,15 @@ impl Lock {
         let file = OpenOptions::new().read(true).write(true).open(path).or_else(|_| File::open(path))?;
         file.lock()?;
         let is_current = Stamp::of(&file.metadata()?).is_same_file(Stamp::of(&fs::metadata(path)?));
-        Ok(is_current.then(|| Self { file, path: path.into() }))
+        Ok(is_current.then(|| Self { file, path: path.into(), stage: Stage::new(out), is_provisional: false.into() }))
+    }
+
+    pub fn keep(&self) {
+        self.is_provisional.store(false, Relaxed);
+    }
+
+    pub fn stage(&self) -> &Stage {
+        &self.stage
     }
 
     /// What an interrupted build set out to write, as lines of a manifest.
@@ -64,6 +83,7 @@ impl Lock {
 
     /// Replaces all that follows the first `keep` bytes.
     pub fn record(&self, keep: usize, intents: &str) -> Result<(), Diagnostic> {
+        self.keep();
         let mut file = &self.file;
         let mut write = || {
             if file.metadata()?.len() != keep as u64 {
@@ -77,5 +97,14 @@ impl Lock {
             let cause = OpenOptions::new().write(true).open(&self.path).err().unwrap_or(error);
             Diagnostic::io("write", &self.path, &cause)
         })
+    }
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        self.stage.strike();
+        if *self.is_provisional.get_mut() {
+            let _ = fs::remove_file(&self.path);
+        }
     }
 }

@@ -118,15 +118,16 @@ impl Manifest {
             let _ = writeln!(text, "module {group} {label}");
         }
         files.sort();
-        text + &lines(files)
+        write_lines(&mut text, &files);
+        text
     }
 }
 
-pub fn lines<'a>(files: impl IntoIterator<Item = (&'a str, Digest)>) -> String {
-    files.into_iter().fold(String::new(), |mut text, (path, digest)| {
+pub fn write_lines(text: &mut String, files: &[(&str, Digest)]) {
+    text.reserve(files.iter().map(|(path, _)| path.len() + 34).sum());
+    for (path, digest) in files {
         let _ = writeln!(text, "{digest} {path}");
-        text
-    })
+    }
 }
 
 /// A manifest comes from a repository, and must not get a file outside the SDK deleted.

@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::{Changes, Expected, Layout, Lock, Manifest, Survey, apply};
+use super::{Changes, Expected, Layout, Lock, MANIFEST, Manifest, Survey, apply};
 use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
-use crate::progress::Progress;
 
 /// `files` has the text of each file by its path.
 pub fn replace(
@@ -17,16 +16,14 @@ pub fn replace(
 ) -> Result<Changes, Vec<Diagnostic>> {
     let lock = Lock::create(out)?;
     let survey = Survey::take(out, Some(&lock))?;
-    let (mut all, mut texts) = (Vec::new(), Vec::new());
+    let (mut all, mut writes) = (Vec::new(), Vec::new());
     for (path, text) in files {
         let mut file = Expected { path, digest: Digest::of_bytes(text.as_bytes()), once: false, stamp: None };
-        if !survey.confirm(&mut file) {
-            texts.push((file.clone(), text));
-        }
+        writes.extend(survey.compare(&mut file, None, text));
         all.push(file);
     }
     let expected: Vec<&Expected> = all.iter().collect();
-    let mut changes = survey.changes(&expected, texts);
+    let mut changes = survey.changes(&expected, writes);
     survey.take_over(layouts, &expected, &mut changes);
     let objections: Vec<_> = survey.manifest.fault.iter().cloned().chain(changes.objections(out)).collect();
     if !force && !objections.is_empty() {
@@ -34,7 +31,10 @@ pub fn replace(
     }
     let manifest = Manifest::print(&BTreeMap::new(), all.iter().map(|file| (&*file.path, file.digest)).collect());
     if !changes.files.is_empty() || !survey.manifest.is_exactly(&manifest) {
-        apply(out, &lock, &changes, &manifest, &Progress::default())?;
+        changes.files.iter_mut().for_each(|change| change.stage(lock.stage()));
+        lock.stage().put(MANIFEST, &manifest);
+        apply(out, &lock, &changes)?;
     }
+    lock.keep();
     Ok(changes)
 }

@@ -2,65 +2,74 @@
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
-
-use super::{Change, Changes, LOCK, Lock, MANIFEST, Reason, manifest};
+use super::{Change, Changes, LOCK, Lock, MANIFEST, Reason, Stage, manifest};
 use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
 use crate::platform;
-use crate::progress::Progress;
 
 /// What tools leave in folders unasked. It is nobody's work, and must not keep a removed module importable.
 const LITTER: [&str; 3] = ["__pycache__", ".DS_Store", "Thumbs.db"];
 
-/// Records the intent, writes every file under a temporary name, moves them all into place, and records the result.
-pub fn apply(
-    out: &Path,
-    lock: &Lock,
-    changes: &Changes,
-    manifest: &str,
-    progress: &Progress,
-) -> Result<(), Diagnostic> {
-    check(out, changes)?;
+/// Records the intent, moves the staged files into place, and records the result. That is the manifest on the
+/// stage.
+pub fn apply(out: &Path, lock: &Lock, changes: &Changes) -> Result<(), Diagnostic> {
+    let stage = lock.stage();
+    let writes: Vec<(&str, Digest)> =
+        changes.files.iter().filter_map(|file| Some((&*file.path, file.content.as_ref()?.digest))).collect();
+    let new_folders = check_folders(out, writes.iter().map(|&(path, _)| path))?;
+    check_files(out, changes)?;
+    stage.check()?;
+
     let earlier_intents = lock.intents();
     let recorded = earlier_intents.rfind('\n').map_or(0, |end| end + 1);
     let interrupted = || earlier_intents[..recorded].lines().filter_map(|line| Some(line.split_once(' ')?.1));
     for path in interrupted() {
         let _ = fs::remove_file(temporary(out, path));
     }
-
-    let writes: Vec<(&str, Digest, &str)> = changes
-        .files
-        .iter()
-        .filter_map(|file| file.content.as_ref().map(|(digest, text)| (&*file.path, *digest, &**text)))
-        .collect();
-    let texts = || writes.iter().map(|&(path, _, text)| (path, text)).chain([(MANIFEST, manifest)]);
-    let staged = lock
-        .record(recorded, &manifest::lines(writes.iter().map(|&(path, digest, _)| (path, digest))))
-        .and_then(|()| stage(out, &texts().collect::<Vec<_>>(), progress));
-    if let Err(error) = staged {
-        texts().for_each(|(path, _)| _ = fs::remove_file(temporary(out, path)));
-        prune(out, texts().map(|(path, _)| path));
-        let _ = lock.record(recorded, "");
-        return Err(error);
-    }
+    let mut intents = String::new();
+    manifest::write_lines(&mut intents, &writes);
+    lock.record(recorded, &intents).inspect_err(|_| _ = lock.record(recorded, ""))?;
 
     // Removals first, for a file system on which an old and a new name differ only in case.
     let removals = changes.files.iter().filter(|file| file.content.is_none());
     removals.clone().try_for_each(|file| remove(out, file))?;
-    let by_folder: Vec<_> = writes.chunk_by(|left, right| parent(left.0) == parent(right.0)).collect();
-    by_folder.par_iter().try_for_each(|files| files.iter().try_for_each(|&(path, ..)| put_in_place(out, path)))?;
-    forget_bytecode(out, changes.files.iter().map(|file| &*file.path).chain(interrupted()));
+    // A folder that will not move, as to another file system, goes file by file.
+    let has_moved = |folder: &&str| fs::rename(stage.place(folder), out.join(folder)).is_ok();
+    let moved: BTreeSet<&str> = new_folders.into_iter().filter(has_moved).collect();
+    let is_single = |path: &&str| !folders_above(path).any(|folder| moved.contains(folder));
+    let singles: Vec<&str> = writes.iter().map(|&(path, _)| path).filter(is_single).collect();
+    singles.iter().try_for_each(|path| put_in_place(out, stage, path))?;
+
+    forget_bytecode(out, singles.into_iter().chain(removals.clone().map(|file| &*file.path)).chain(interrupted()));
     prune(out, removals.map(|file| &*file.path).chain(changes.forgotten.iter().map(String::as_str)));
-    put_in_place(out, MANIFEST)?;
+    put_in_place(out, stage, MANIFEST)?;
+    stage.strike();
     lock.record(0, "")
 }
 
+/// Makes sure that the files can be moved to these paths, and returns the topmost folders that are still to be made.
+fn check_folders<'a>(out: &Path, paths: impl Iterator<Item = &'a str>) -> Result<BTreeSet<&'a str>, Diagnostic> {
+    let (mut new_folders, mut last) = (BTreeSet::new(), None);
+    for path in paths.filter(|path| last.replace(parent(path)) != Some(parent(path))) {
+        if folders_above(path).any(|folder| new_folders.contains(folder)) {
+            continue;
+        }
+        let new = folders_above(path).find(|folder| !out.join(folder).is_dir());
+        if let Some(folder) = new.map(|folder| out.join(folder)).filter(|folder| folder.symlink_metadata().is_ok()) {
+            return Err(Diagnostic::io("create", &folder, &ErrorKind::AlreadyExists.into()));
+        }
+        let writable = platform::check_writable(&out.join(parent(new.unwrap_or(path))));
+        writable.map_err(|error| Diagnostic::io("write", &out.join(path), &error))?;
+        new_folders.extend(new);
+    }
+    Ok(new_folders)
+}
+
 /// Finds what would fail only once other files have been changed.
-fn check(out: &Path, changes: &Changes) -> Result<(), Diagnostic> {
+fn check_files(out: &Path, changes: &Changes) -> Result<(), Diagnostic> {
     for file in changes.files.iter().filter(|file| !matches!(file.reason, Reason::Missing | Reason::Stale)) {
         let path = out.join(&file.path);
         if path.symlink_metadata().is_ok_and(|metadata| metadata.is_dir()) {
@@ -77,7 +86,8 @@ fn check(out: &Path, changes: &Changes) -> Result<(), Diagnostic> {
 
 /// Removes the files of `changes`, the manifest and the lock, and the folder if that empties it.
 pub fn remove_all(out: &Path, lock: Lock, changes: &Changes) -> Result<(), Diagnostic> {
-    apply(out, &lock, changes, "", &Progress::default())?;
+    lock.stage().put(MANIFEST, "");
+    apply(out, &lock, changes)?;
     for name in [MANIFEST, LOCK] {
         fs::remove_file(out.join(name)).map_err(|error| Diagnostic::io("remove", &out.join(name), &error))?;
     }
@@ -86,7 +96,7 @@ pub fn remove_all(out: &Path, lock: Lock, changes: &Changes) -> Result<(), Diagn
     Ok(())
 }
 
-/// Whether it is litter, our lock or a temporary file of ours, whose changes say nothing of the SDK.
+/// Whether it is litter, our lock, our stage or a temporary file of ours, whose changes say nothing of the SDK.
 pub fn is_scratch(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     LITTER.contains(&&*name) || (name.starts_with(".k8sgen-") && name != MANIFEST)
@@ -101,37 +111,28 @@ fn parent(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(parent, _)| parent)
 }
 
-/// Follows from the path, so that the next build can remove it after a crash.
-pub fn temporary(out: &Path, path: &str) -> PathBuf {
-    out.join(parent(path)).join(format!(".k8sgen-{:.16}.tmp", Digest::of_bytes(path.as_bytes()).to_string()))
-}
-
-fn stage(out: &Path, texts: &[(&str, &str)], progress: &Progress) -> Result<(), Diagnostic> {
-    progress.start("writing", texts.len());
-    // A folder takes one new file at a time, so each thread works in folders of its own.
-    let by_folder: Vec<_> = texts.chunk_by(|left, right| parent(left.0) == parent(right.0)).collect();
-    by_folder.par_iter().with_max_len(1).try_for_each(|files| {
-        let folder = out.join(parent(files[0].0));
-        fs::create_dir_all(&folder).map_err(|error| Diagnostic::io("create", &folder, &error))?;
-        files.iter().try_for_each(|&(path, text)| {
-            progress.advance();
-            create(&temporary(out, path), text).map_err(|error| Diagnostic::io("write", &out.join(path), &error))
-        })
-    })
-}
-
-/// Never writes through a link that stands at `path`.
-fn create(path: &Path, text: &str) -> io::Result<()> {
-    let mut file = File::create_new(path).or_else(|error| match error.kind() {
-        ErrorKind::AlreadyExists => fs::remove_file(path).and_then(|()| File::create_new(path)),
+fn put_in_place(out: &Path, stage: &Stage, path: &str) -> Result<(), Diagnostic> {
+    let (source, target) = (stage.place(path), out.join(path));
+    let moved = fs::rename(&source, &target).or_else(|error| match error.kind() {
+        ErrorKind::CrossesDevices | ErrorKind::NotFound => copy_in_place(out, &source, path),
         _ => Err(error),
-    })?;
-    file.write_all(text.as_bytes())
+    });
+    moved.map_err(|error| Diagnostic::io("replace", &target, &error))
 }
 
-fn put_in_place(out: &Path, path: &str) -> Result<(), Diagnostic> {
-    let (source, target) = (temporary(out, path), out.join(path));
-    fs::rename(&source, &target).map_err(|error| Diagnostic::io("replace", &target, &error))
+/// For a folder of the SDK that is a link to another file system, or a mount.
+fn copy_in_place(out: &Path, source: &Path, path: &str) -> io::Result<()> {
+    let (mut source, copy) = (File::open(source)?, temporary(out, path));
+    fs::create_dir_all(out.join(parent(path)))?;
+    // Never through a link that stands there.
+    let _ = fs::remove_file(&copy);
+    io::copy(&mut source, &mut File::create_new(&copy)?)?;
+    fs::rename(&copy, out.join(path))
+}
+
+/// Follows from the path, so that the next build can remove it after a crash.
+fn temporary(out: &Path, path: &str) -> PathBuf {
+    out.join(parent(path)).join(format!(".k8sgen-{:.16}.tmp", Digest::of_bytes(path.as_bytes()).to_string()))
 }
 
 fn remove(out: &Path, file: &Change) -> Result<(), Diagnostic> {

@@ -31,6 +31,8 @@ pub struct Definition<'a> {
 pub struct Definitions<'a> {
     all: Vec<Definition<'a>>,
     positions: FxHashMap<&'a str, usize>,
+    /// Whether some kind had two CRDs.
+    pub has_duplicates: bool,
 }
 
 impl<'a> Definitions<'a> {
@@ -126,7 +128,7 @@ impl<'a> Definition<'a> {
 pub fn collect<'a>(origins: &[Origin<'a>], diagnostics: &mut Vec<Diagnostic>) -> (Definitions<'a>, Vec<Replacement>) {
     let mut merged: FxHashMap<&str, Vec<(Part, &Entry)>> = FxHashMap::default();
     let mut crds: BTreeMap<(&str, &str), Vec<Part>> = BTreeMap::new();
-    let mut replacements = Vec::new();
+    let (mut replacements, mut has_duplicates) = (Vec::new(), false);
 
     let mut order: Vec<usize> = (0..origins.len()).collect();
     order.sort_by_key(|&origin| !origins[origin].fallback);
@@ -142,6 +144,7 @@ pub fn collect<'a>(origins: &[Origin<'a>], diagnostics: &mut Vec<Diagnostic>) ->
             };
             let later: Vec<Part> = parts.collect();
             let Some(earlier) = crds.insert((&gvk.group, &crd.kind), later.clone()) else { continue };
+            has_duplicates = true;
             let before = &origins[earlier[0].origin];
             if before.fallback || are_identical(&earlier, &later, origins) {
                 continue;
@@ -160,7 +163,7 @@ pub fn collect<'a>(origins: &[Origin<'a>], diagnostics: &mut Vec<Diagnostic>) ->
     all.sort_unstable_by_key(|definition| (definition.name, definition.crd().is_some()));
     keep_one_resource_per_kind(&mut all);
     let positions = all.iter().enumerate().map(|(position, definition)| (&**definition.name, position)).collect();
-    (Definitions { all, positions }, replacements)
+    (Definitions { all, positions, has_duplicates }, replacements)
 }
 
 /// An API server publishes its CRDs in its spec too, with less detail, so the CRD wins.
@@ -174,7 +177,7 @@ fn keep_one_resource_per_kind(all: &mut [Definition]) {
     }
 }
 
-fn entry<'a>(origins: &[Origin<'a>], part: Part) -> &'a Entry {
+pub fn entry<'a>(origins: &[Origin<'a>], part: Part) -> &'a Entry {
     &origins[part.origin].outline.entries[part.entry]
 }
 

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::aliases::Aliases;
-use super::collect::{Definition, Definitions};
+use super::collect::{Definition, Definitions, entry};
 use super::labels::Labels;
 use super::reach::{Use, is_borrowed};
-use super::{Link, Member, ModulePlan, Role};
+use super::{Link, Member, ModulePlan, Origin, Part, Role};
 use crate::digest::Digest;
 use crate::model::{Identity, ModuleId, ModuleSummary, Package, Text, TypeRef, Variant};
 use crate::names::{self, Claims, Files};
@@ -30,24 +30,27 @@ pub struct CastModule {
     summary: ModuleSummary,
     /// Of the package and the module's id.
     digest: Digest,
-    /// The position of each definition, the digest of its role, and the role.
-    roles: Vec<(usize, Digest, Arc<Role>)>,
+    members: Vec<CastMember>,
+}
+
+struct CastMember {
+    name: Text,
+    parts: Vec<Part>,
+    role: Arc<Role>,
+    role_digest: Digest,
 }
 
 impl CastModule {
-    pub fn plan(&self, definitions: &Definitions) -> ModulePlan {
-        let member = |(position, role_digest, role): &(usize, Digest, Arc<Role>)| {
-            let Definition { name, parts, .. } = &definitions[*position];
+    pub fn plan(&self, origins: &[Origin]) -> ModulePlan {
+        let digest = |&part: &Part| entry(origins, part).digest;
+        let member = |CastMember { name, parts, role, role_digest }: &CastMember| {
             // Of a run of equal parts, one merges as all do.
-            let distinct = || parts.chunk_by(|left, right| left.1.digest == right.1.digest).map(|run| run[0]);
-            Member {
-                name: Text::clone(name),
-                parts: distinct().map(|(part, _)| part).collect(),
-                role: role.clone(),
-                key: distinct().fold(*role_digest, |key, (_, entry)| key.followed_by(entry.digest)),
-            }
+            let parts: Vec<Part> =
+                parts.chunk_by(|left, right| digest(left) == digest(right)).map(|run| run[0]).collect();
+            let key = parts.iter().map(digest).fold(*role_digest, Digest::followed_by);
+            Member { name: name.clone(), parts, role: role.clone(), key }
         };
-        let members: Vec<Member> = self.roles.iter().map(member).collect();
+        let members: Vec<Member> = self.members.iter().map(member).collect();
         let key = Digest::of(&(self.digest, members.iter().map(|member| member.key).collect::<Vec<_>>()));
         ModulePlan { summary: self.summary.clone(), members, key }
     }
@@ -133,16 +136,18 @@ struct Cast<'a> {
 impl Cast<'_> {
     fn module(&self, id: ModuleId, members: &[(usize, Use)]) -> CastModule {
         let mut files = Files::default();
-        let role = |&(position, _): &(usize, Use)| {
-            let role = self.role(&self.definitions[position], self.seats[position].as_ref()?, &mut files);
-            Some((position, Digest::of(&role), Arc::new(role)))
+        let member = |&(position, _): &(usize, Use)| {
+            let definition = &self.definitions[position];
+            let role = Arc::new(self.role(definition, self.seats[position].as_ref()?, &mut files));
+            let parts = definition.parts.iter().map(|&(part, _)| part).collect();
+            Some(CastMember { name: definition.name.clone(), parts, role_digest: Digest::of(&role), role })
         };
-        let roles: Vec<_> = members.iter().filter_map(role).collect();
+        let members: Vec<_> = members.iter().filter_map(member).collect();
 
-        let kinds = roles.iter().flat_map(|(.., role)| &role.resources).map(|identity| &identity.gvk);
+        let kinds = members.iter().flat_map(|member| &member.role.resources).map(|identity| &identity.gvk);
         let api_versions: BTreeSet<_> = kinds.map(|gvk| (&gvk.group, &gvk.version)).collect();
         let api_versions = api_versions.iter().map(|(group, version)| format!("{group}/{version}")).collect();
-        CastModule { digest: Digest::of(&(self.package, &id)), summary: ModuleSummary { id, api_versions }, roles }
+        CastModule { digest: Digest::of(&(self.package, &id)), summary: ModuleSummary { id, api_versions }, members }
     }
 
     fn role(&self, definition: &Definition, seat: &Seat, files: &mut Files) -> Role {

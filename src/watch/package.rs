@@ -20,6 +20,10 @@ use crate::source::{Follower, LOCK_FILE};
 pub struct Package {
     /// Whether something may have changed since its last build began.
     pub is_due: bool,
+    /// Whether that includes its output, by another hand than ours.
+    pub is_output_touched: bool,
+    /// Whether the output is as the last build left it, and all of it has been watched since.
+    is_output_known: bool,
     /// Until a build has been written, so that no later edit by hand is lost.
     pub is_forced: bool,
     builder: Builder,
@@ -50,6 +54,8 @@ impl Package {
         let has_remotes = config.sources.iter().any(|source| source.remote().is_some());
         Self {
             is_due: true,
+            is_output_touched: false,
+            is_output_known: false,
             is_forced,
             lock_file: project.config.file.as_ref().filter(|_| has_remotes).map(|file| file.with_file_name(LOCK_FILE)),
             _follower: builder.sources().follow(Arc::new(move || _ = sender.send(Message::Woken))),
@@ -99,6 +105,9 @@ impl Package {
             concern => concern,
         };
         self.is_due |= concern != Concern::None;
+        if concern != Concern::None && self.scope.is_output(&hint.path) {
+            (self.is_output_touched, self.is_output_known) = (true, false);
+        }
         concern
     }
 
@@ -115,12 +124,20 @@ impl Package {
         (self.is_due, self.last_report) = (true, None);
     }
 
+    /// Events may have been missed, so the next build looks at everything.
+    pub fn look_again(&mut self) {
+        (self.is_due, self.is_output_known) = (true, false);
+    }
+
     pub fn expire_fetches(&self) {
         self.builder.sources().expire_fetches();
     }
 
     pub fn prepare(&mut self, options: Options) -> Prepared {
-        self.is_due = false;
+        (self.is_due, self.is_output_touched) = (false, false);
+        if self.is_output_known {
+            self.builder.vouch_for_output();
+        }
         self.builder.prepare(Options { force: self.is_forced, ..options })
     }
 
@@ -137,6 +154,7 @@ impl Package {
             self.has_outgrown_scope |= writes && !(self.is_scope_proven && is_covered);
             self.is_scope_proven = true;
         }
+        self.is_output_known = !report.has_errors() && !self.is_output_touched && !self.has_outgrown_scope;
         if report.outcome.is_some() {
             self.is_forced = false;
             self.note_changes(&mut report);

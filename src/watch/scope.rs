@@ -130,6 +130,10 @@ impl Scope {
         self.folders.contains_key(folder)
     }
 
+    pub fn is_output(&self, path: &Path) -> bool {
+        path.starts_with(&self.out)
+    }
+
     /// Whether the folder of a file is watched. Its path is from the output folder.
     pub fn covers_output(&self, file: &str) -> bool {
         let roles = self.out.join(file).parent().and_then(|folder| self.folders.get(folder));

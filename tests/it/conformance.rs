@@ -122,7 +122,9 @@ fn the_current_sets_build_as_one_package_that_satisfies_pyright() {
 #[ignore = "needs scripts/test"]
 fn a_module_with_tens_of_thousands_of_aliases_still_has_them_all_for_pyright_and_python() {
     let space = build(&[corpus!().path("crds/argo-workflows")]);
-    assert!(space.exists("sdk/python/pulumi_crds/argoproj/v1alpha1/_inputs_aliases_2.py"));
+    assert!(
+        space.exists("sdk/python/pulumi_crds/argoproj/v1alpha1/_types/ClusterWorkflowTemplate_inputs_aliases_2.py")
+    );
     let program = "from pulumi_crds.argoproj import v1alpha1 as argo\n\
                    env: argo.WorkflowTemplateSpecTemplatesContainerEnvArgsDict = {'name': 'a'}\n\
                    argo.CronWorkflowSpecWorkflowSpecTemplatesContainerEnvArgs(name='a')\n\

@@ -48,6 +48,24 @@ fn a_renamed_input_is_not_parsed_again() {
 }
 
 #[test]
+fn over_many_edits_each_build_parses_one_file_and_the_cache_does_not_grow() {
+    let space = Space::empty().with_args(&["crds", "--cache-dir", "cache"]);
+    let write = |index: usize, field: &str| {
+        space.write(&format!("crds/{index}.json"), crd::with_fields("example.com", &format!("Kind{index}"), &[field]));
+    };
+    (0..24).for_each(|index| write(index, "first"));
+    space.build();
+    let records = space.tree("cache").len();
+    for index in 0..10 {
+        write(index, "second");
+        assert_eq!(space.build().queries()[0], 1);
+        // The one more is that of the newest outlines.
+        assert!(space.tree("cache").len() <= records + 1);
+    }
+    space.assert_equals_clean_build();
+}
+
+#[test]
 fn without_a_cache_unchanged_files_keep_their_times() {
     let space = Space::with(&["widget.yaml"]).with_args(&["crds", "--no-cache"]);
     space.build();

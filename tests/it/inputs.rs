@@ -163,7 +163,8 @@ fn references_may_run_in_circles_and_in_long_chains() {
     definitions["io.k8s.api.apps.v1.Thing"]["properties"]["circle"] = reference("Loop");
     let sdk = sdk_of("a.json", spec.to_string());
     assert!(
-        String::from_utf8_lossy(&sdk["python/pulumi_kubernetes/apps/v1/outputs.py"]).contains("class Link4999Patch(")
+        String::from_utf8_lossy(&sdk["python/pulumi_kubernetes/apps/v1/_types/_common_patch_outputs.py"])
+            .contains("class Link4999Patch(")
     );
 }
 
@@ -173,7 +174,7 @@ fn thousands_of_colliding_names_all_get_one() {
     let punctuation = |index: u32| format!("{index:012b}").replace('0', "-").replace('1', ".");
     let properties: Value = (0..4096).map(|index| (format!("a{}", punctuation(index)), object(index))).collect();
     let sdk = sdk_of("a.json", crd::with_spec("example.com", "Thing", json!({"properties": properties})));
-    let outputs = String::from_utf8_lossy(&sdk["python/pulumi_crds/example/v1/outputs.py"]).into_owned();
+    let outputs = String::from_utf8_lossy(&sdk["python/pulumi_crds/example/v1/_types/Thing_outputs.py"]).into_owned();
     assert!(outputs.contains("class ThingSpec_A_4095(") && outputs.contains("def a_____________4096(self)"));
 }
 

@@ -24,6 +24,7 @@ mod pins;
 mod python;
 mod recovery;
 mod schema;
+mod sections;
 mod typescript;
 mod urls;
 mod watch;

@@ -21,7 +21,7 @@ fn surface(space: &Space) -> String {
     for (path, bytes) in space.tree("sdk/python/pulumi_crds") {
         let text = String::from_utf8(bytes).unwrap();
         let is_inputs = path.ends_with("_inputs.py");
-        if !is_inputs && !text.contains("(_runtime.Resource)") || path == "_runtime.py" {
+        if !is_inputs && !text.contains("(_Resource)") || path == "_runtime.py" {
             continue;
         }
         surface += &format!("\n# {path}\n");
@@ -29,11 +29,11 @@ fn surface(space: &Space) -> String {
             let first = block.lines().next().unwrap();
             if is_inputs && first.ends_with("Args") {
                 surface += &format!("{}\n", block.trim_end());
-            } else if first.ends_with("(_runtime.Resource):") {
+            } else if first.ends_with("(_Resource):") {
                 let tokens: Vec<_> =
                     block.lines().filter(|line| line.contains("\"kubernetes:")).map(str::trim).collect();
                 surface += &format!("{first} {}\n", tokens.join(" "));
-            } else if first.ends_with("(_runtime.Args):") && (is_inputs || first.contains("InitArgs")) {
+            } else if first.ends_with("(_Args):") && (is_inputs || first.contains("InitArgs")) {
                 surface += &format!("{first}\n{}", getters(block));
             }
         }

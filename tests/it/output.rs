@@ -68,6 +68,44 @@ fn files_of_the_user_are_never_lost() {
 }
 
 #[test]
+fn a_refused_build_leaves_no_trace_in_a_folder_of_the_user() {
+    for (path, cause) in [(INPUTS, "k8sgen did not write it"), ("sdk/python/pulumi_crds/gadgets", "cannot create")] {
+        let space = Space::with(&["widget.yaml", "gadget.yaml"]);
+        space.write(path, "Mine.");
+        refuses(&space, &[], cause);
+    }
+}
+
+#[test]
+fn the_stage_of_a_killed_build_is_cleared_and_never_followed_as_a_link() {
+    let space = built();
+    space.write("sdk/.k8sgen-stage/python/half.py", "# Code gen");
+    space.run(&["check", "crds"]).exits(1);
+    assert!(space.build().written.is_empty());
+    space.assert_equals_clean_build();
+
+    space.write("elsewhere/mine.txt", "Mine.");
+    symlink(space.path("elsewhere"), space.path("sdk/.k8sgen-stage")).unwrap();
+    space.edit("crds/widget.yaml", add_field("colour"));
+    space.build();
+    space.assert_equals_clean_build();
+    assert_eq!(space.tree("elsewhere").into_keys().collect::<Vec<_>>(), ["mine.txt"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_folder_of_the_sdk_may_be_on_another_file_system() {
+    let space = Space::with(&["widget.yaml"]);
+    fs::create_dir_all(space.path("sdk/python")).unwrap();
+    space.write("later/widget.yaml", add_field("colour")(&space.read("crds/widget.yaml")));
+    let script =
+        "mount -t tmpfs none sdk/python; \"$0\" build crds && cp later/* crds && \"$0\" build crds && cp -r sdk copy";
+    let Some(mut command) = space.in_namespace(script) else { return };
+    Run::from(command.output().unwrap()).succeeds();
+    assert_same_tree(&space.tree("copy"), &space.clean_build());
+}
+
+#[test]
 fn a_manifest_cannot_name_a_file_outside_the_sdk() {
     let space = built();
     space.write("outside.py", space.read(INPUTS));

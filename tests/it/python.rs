@@ -70,29 +70,6 @@ fn awkward_crds_import_and_send_their_values_unchanged() {
     space.pyright(&["sdk/python"]).succeeds();
 }
 
-/// The lines of `program` that end in `# wrong`, and those of which the checker complains, counted from 1.
-fn wrong_and_reported(program: &str, run: &Run) -> (Vec<usize>, Vec<usize>) {
-    let wrong = (1..).zip(program.lines()).filter(|(_, line)| line.ends_with("# wrong")).map(|(number, _)| number);
-    let errors = run.stdout.lines().filter(|line| line.contains("error:"));
-    let number = |line: &str| {
-        line.split_once("program.py:").unwrap_or_else(|| panic!("{line}")).1.split(':').next().unwrap().parse().unwrap()
-    };
-    let mut reported: Vec<usize> = errors.map(number).collect();
-    reported.dedup();
-    (wrong.collect(), reported)
-}
-
-#[track_caller]
-fn assert_checkers_report_only_the_wrong_lines(space: &Space, program: &str) {
-    space.write("program.py", program);
-    let mut mypy = python_tool("mypy");
-    mypy.args(["program.py", "--cache-dir=/dev/null"]).env("MYPYPATH", "sdk/python").current_dir(space.path(""));
-    for run in [space.pyright(&["program.py"]), mypy.output().unwrap().into()] {
-        let (wrong, reported) = wrong_and_reported(program, &run);
-        assert_eq!(wrong, reported, "{}\n{}", run.stdout, run.stderr);
-    }
-}
-
 #[test]
 #[ignore = "needs scripts/test"]
 fn checkers_accept_classes_and_dictionaries_and_find_a_misspelt_key() {
@@ -112,7 +89,7 @@ core.Service("by-args", core.ServiceInitArgs(spec={"type": core.ServiceSpecType.
 apps.Deployment("typo", spec={"selector": {}, "template": {"spec": {"containers": [{"name": "a", "imagee": "b"}]}}})  # wrong
 core.ContainerArgs(name="a", ports=[{"container_port": "eighty"}])  # wrong
 "#;
-    assert_checkers_report_only_the_wrong_lines(&builtin(), program);
+    builtin().assert_checkers_report_only_the_wrong_lines(program);
 }
 
 #[test]
@@ -133,7 +110,7 @@ Widget("f", spec={"size": "small"})  # wrong
 Widget("g")  # wrong
 WidgetSpecArgs(size="small")  # wrong
 "#;
-    assert_checkers_report_only_the_wrong_lines(&space, program);
+    space.assert_checkers_report_only_the_wrong_lines(program);
 }
 
 #[test]

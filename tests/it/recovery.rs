@@ -29,7 +29,7 @@ fn a_build_that_is_killed_tears_nothing_and_the_next_one_mends_all() {
     let mut below = |limit: usize| random.next_u32() as usize % limit;
     let space = Space::empty();
     let clean: [Tree; 3] = [0, 1, 2].map(|state| (set_state(&space, state), space.clean_build()).1);
-    let is_writing = || space.path("sdk/.k8sgen-lock").metadata().is_ok_and(|lock| lock.len() > 0);
+    let is_moving = || space.path("sdk/.k8sgen-lock").metadata().is_ok_and(|lock| lock.len() > 0);
 
     // How long a build takes to reach its write, and from there to its end. Each adapts to the machine.
     let mut spans = [Duration::from_millis(50); 2];
@@ -38,9 +38,9 @@ fn a_build_that_is_killed_tears_nothing_and_the_next_one_mends_all() {
         state = (state + 1 + below(2)) % 3;
         set_state(&space, state);
         let mut build = space.command(&["build", "crds"]).stdout(Stdio::null()).spawn().unwrap();
-        // The write is a small part of a build, and the part that matters, so most kills are aimed at it.
+        // Moving the files into place is a small part of a build, and the one that matters, so most kills aim at it.
         let aim = usize::from(below(4) > 0);
-        while aim == 1 && !is_writing() && build.try_wait().unwrap().is_none() {
+        while aim == 1 && !is_moving() && build.try_wait().unwrap().is_none() {
             std::thread::sleep(Duration::from_micros(100));
         }
         std::thread::sleep(spans[aim] * below(1000) as u32 / 1000);
@@ -51,10 +51,10 @@ fn a_build_that_is_killed_tears_nothing_and_the_next_one_mends_all() {
             assert!(status.success());
             continue;
         }
-        (kills, kills_in_writes) = (kills + 1, kills_in_writes + usize::from(is_writing()));
+        (kills, kills_in_writes) = (kills + 1, kills_in_writes + usize::from(is_moving()));
 
         for (path, bytes) in space.tree("sdk") {
-            let is_scratch = path.ends_with('/') || path.ends_with(".tmp") || path == ".k8sgen-lock";
+            let is_scratch = path.ends_with('/') || path.starts_with(".k8sgen-stage/") || path == ".k8sgen-lock";
             assert!(is_scratch || clean.iter().any(|tree| tree.get(&path) == Some(&bytes)), "{path} is torn");
         }
         // The next build may want other files than the dead one did, and may be killed in its turn.

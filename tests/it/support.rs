@@ -239,7 +239,7 @@ impl Built {
     /// Such as `widgets/v1`, for files in `python/pulumi_crds/widgets/v1`. A file of no module stands for itself.
     pub fn modules_written(&self) -> Vec<String> {
         let module = |path: &String| match path.split('/').collect::<Vec<_>>()[..] {
-            ["python", _, label, version, _] => format!("{label}/{version}"),
+            ["python", _, label, version, _, ..] => format!("{label}/{version}"),
             _ => path.clone(),
         };
         self.written.iter().map(module).collect::<BTreeSet<_>>().into_iter().collect()

@@ -134,14 +134,10 @@ impl Args {
         ];
         let mut targets = Vec::new();
         for (generator, is_chosen, path, name, namespace) in all {
-            let folder = match generator {
-                Own(language) => language.name(),
-                Pulumi(language) => language.name(),
-            };
             // An empty value, as from a variable that is not set, counts as none.
             let [path, namespace] = [path, namespace].map(|text| text.as_deref().filter(|text| !text.is_empty()));
             if is_chosen || path.is_some() {
-                let out = path.map_or_else(|| Path::new(name).join(folder), PathBuf::from);
+                let out = path.map_or_else(|| Path::new(name).join(generator.name()), PathBuf::from);
                 targets.push(Target { generator, name, out, namespace });
             }
         }

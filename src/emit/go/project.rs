@@ -2,7 +2,7 @@
 
 use super::provider;
 use super::scope::{Scope, root_path};
-use crate::emit::{File, NOTICE, put};
+use crate::emit::{File, put};
 use crate::model::Package;
 use crate::names::go::{self as names, OFFICIAL};
 
@@ -29,9 +29,9 @@ pub fn files(package: &Package) -> Vec<File> {
     files
 }
 
-/// A file that is the same in every SDK. A checkout on Windows may have changed the ends of its lines.
+/// The empty line keeps the notice out of the package's documentation.
 pub fn fixed(path: &str, text: &str) -> File {
-    File::new(path, format!("// {NOTICE}\n\n{}", text.replace('\r', "")))
+    File::fixed(path, &format!("\n{text}"))
 }
 
 /// A fixed file, importing from `root` what it would import from the official SDK. gofmt sorts each block of imports,
@@ -79,7 +79,7 @@ fn builtin_files(package: &Package, root: &str) -> Vec<File> {
 /// crd2pulumi's packages have a `meta/v1`. Here its types are those of the official SDK, which resources take.
 pub fn lent_meta(scope: &Scope) -> Option<File> {
     let Scope { package, module, .. } = scope;
-    if !module.id.is_meta() || package.builtin || !package.settings.mimics_crd2pulumi() {
+    if !package.lends_meta(&module.id) {
         return None;
     }
     let mut out = scope.preamble();

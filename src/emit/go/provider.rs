@@ -1,5 +1,7 @@
 //! `Provider` and the types of its settings, in the root package.
 
+use std::sync::Arc;
+
 use super::forms::Family;
 use super::resource::{arguments, open_constructor};
 use super::scope::Scope;
@@ -23,8 +25,7 @@ pub fn files(package: &Package) -> Vec<File> {
         is_resource: false,
     };
     let definitions = GROUPS.map(|group| group.name.into()).into();
-    let module =
-        Module { id: id.clone(), resources: Vec::new(), types: GROUPS.map(ty).into(), enums: Vec::new(), definitions };
+    let module = Module { definitions, types: GROUPS.map(ty).map(Arc::new).into(), ..Module::empty(id.clone()) };
     let scope = Scope::new(package, &module);
     let mut files = types::files(&scope);
     files.extend([File::new("provider.go", provider(&scope)), project::runtime(&scope)]);

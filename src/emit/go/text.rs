@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Write};
 
-use crate::emit::is_invisible;
+use crate::emit::{every_byte, is_invisible};
 
 /// A name or a type, in pieces that are never joined but in the output.
 #[derive(Clone, Copy)]
@@ -91,7 +91,7 @@ fn comment_line(out: &mut String, mark: &str, line: &str) {
         let is_constraint = ["+build", "go:build"].iter().any(|word| line.trim_start().starts_with(word));
         out.push_str(if is_constraint { " \\" } else { " " });
     }
-    if line.bytes().fold(true, |printable, byte| printable & matches!(byte, b' '..=b'~')) {
+    if every_byte(line, |byte| matches!(byte, b' '..=b'~')) {
         out.push_str(line);
     } else {
         for character in line.chars() {

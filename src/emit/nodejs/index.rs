@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::pair::Pair;
-use super::types::Side;
-use crate::emit::{File, put};
+use crate::emit::{File, Side, put};
 use crate::model::ModuleId;
 use crate::names::nodejs as names;
 

@@ -1,10 +1,10 @@
 //! The resources and enums of one module. Its code is a table, from which the runtime makes the classes.
 
+use super::has_enums;
 use super::pair::Pair;
 use super::text::{Quoted, array, comment, key, quote};
-use super::types::{Declarations, Side};
-use super::{has_enums, lends_meta};
-use crate::emit::{File, docs, put};
+use super::types::Declarations;
+use crate::emit::{File, Side, docs, put};
 use crate::model::{EnumType, Field, Module, Package, Resource};
 use crate::names::nodejs as names;
 
@@ -25,7 +25,7 @@ pub fn files(package: &Package, module: &Module) -> Vec<File> {
         }
         files.push(File::new(format!("{folder}/_resources.d.ts"), declarations.finish()));
     }
-    if lends_meta(package, &module.id) {
+    if package.lends_meta(&module.id) {
         put!(index.ts, "export type {{ ObjectMeta, ObjectMetaPatch }} from \"./_input\";");
     }
     for each in &module.enums {

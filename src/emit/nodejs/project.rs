@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 use super::index::{self, Groups, Index};
 use super::pair::Pair;
 use super::text::Quoted;
-use super::types::Side;
 use super::{OFFICIAL, has_enums, provider};
-use crate::emit::{File, NOTICE, put};
+use crate::emit::{File, NOTICE, Side, put};
 use crate::model::{ModuleSummary, Package};
 use crate::names::nodejs as names;
 
@@ -17,8 +16,8 @@ const CUSTOM_RESOURCES: [(&str, &str); 2] =
 pub fn files(package: &Package, modules: &[ModuleSummary]) -> Vec<File> {
     let mut files = vec![
         File::new("package.json", manifest(package)),
-        fixed("tsconfig.json", include_str!("files/tsconfig.json")),
-        fixed("_pulumi.d.ts", include_str!("files/_pulumi.d.ts")),
+        File::fixed("tsconfig.json", include_str!("files/tsconfig.json")),
+        File::fixed("_pulumi.d.ts", include_str!("files/_pulumi.d.ts")),
     ];
     files.extend(runtime());
     files.extend(utilities(package).files("utilities"));
@@ -46,11 +45,6 @@ pub fn files(package: &Package, modules: &[ModuleSummary]) -> Vec<File> {
     files
 }
 
-/// A file that is the same in every SDK. A checkout on Windows may have changed the ends of its lines.
-fn fixed(path: &str, text: &str) -> File {
-    File::new(path, format!("// {NOTICE}\n{}", text.replace('\r', "")))
-}
-
 /// The TypeScript is the same text, whose types are in comments that the compiler reads only in JavaScript.
 fn runtime() -> [File; 2] {
     let js = include_str!("files/_runtime.js");
@@ -58,7 +52,7 @@ fn runtime() -> [File; 2] {
         .replace("\"use strict\";", "// @ts-nocheck")
         .replace("const { getVersion } = require(\"./utilities\");", "import { getVersion } from \"./utilities\";")
         .replace("exports.runtime =", "export const runtime: any =");
-    [fixed("_runtime.js", js), fixed("_runtime.ts", &ts)]
+    [File::fixed("_runtime.js", js), File::fixed("_runtime.ts", &ts)]
 }
 
 /// `getVersion`, which gives the release of the provider that resources ask for.

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use crate::emit::is_invisible;
+use crate::emit::{every_byte, is_invisible};
 use crate::names::nodejs as names;
 
 /// A string literal.
@@ -68,8 +68,7 @@ pub fn comment(out: &mut String, indent: &str, text: &str, tag: Option<&str>) {
 
 fn escape(out: &mut String, line: &str) {
     let is_plain = |byte: u8| matches!(byte, b' '..=b'~') & (byte != b'*') & (byte != b'@');
-    // Without an early exit, so that it is vectorised.
-    if line.bytes().fold(true, |plain, byte| plain & is_plain(byte)) {
+    if every_byte(line, is_plain) {
         return out.push_str(line);
     }
     let mut previous = ' ';

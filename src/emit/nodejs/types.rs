@@ -4,9 +4,9 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
+use super::OFFICIAL;
 use super::text::{comment, key, quote};
-use super::{OFFICIAL, lends_meta};
-use crate::emit::{File, NOTICE, docs, put};
+use crate::emit::{File, NOTICE, Side, docs, put};
 use crate::model::{Field, Literal, Module, ModuleId, Package, Type, TypeRef};
 use crate::names::nodejs as names;
 
@@ -17,20 +17,7 @@ const LENT: [&str; 8] = [
     "OwnerReference", "OwnerReferencePatch",
 ];
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Side {
-    Input,
-    Output,
-}
-
 impl Side {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Input => "input",
-            Self::Output => "output",
-        }
-    }
-
     /// Outputs repeat only the opening of what inputs say: descriptions are most of what the compiler has to read.
     fn describe(self, description: Option<&str>) -> Cow<'_, str> {
         let text = description.unwrap_or_default();
@@ -66,7 +53,7 @@ pub fn file(package: &Package, module: &Module, side: Side) -> File {
             file.out.extend(["export type ", alias, " = ", &each.name, ";\n"]);
         }
     }
-    if lends_meta(package, &module.id) {
+    if package.lends_meta(&module.id) {
         let defined = || module.types.iter().flat_map(|each| each.aliases.iter().chain([&each.name]));
         let is_free = |name: &str| defined().all(|own| **own != *name);
         put!(file.out);

@@ -1,8 +1,10 @@
 //! The other names of shared shapes. They follow their class, unless a file would have too many.
 
+use std::sync::Arc;
+
 use super::text::header;
 use crate::emit::put;
-use crate::model::{Module, ObjectType};
+use crate::model::ObjectType;
 
 /// Pyright gives up on a file with about 30,000 assignments and classes, and then knows none of its names.
 const MOST_IN_A_FILE: usize = 20_000;
@@ -17,13 +19,13 @@ pub fn print(out: &mut String, each: &ObjectType, suffix: &str) {
 }
 
 /// Whether the aliases can stand in the file of their classes, of which each type has one for each suffix.
-pub fn fit(module: &Module, suffixes: &[&str]) -> bool {
-    module.types.iter().map(|each| 1 + each.aliases.len()).sum::<usize>() * suffixes.len() <= MOST_IN_A_FILE
+pub fn fit(types: &[Arc<ObjectType>], suffixes: &[&str]) -> bool {
+    types.iter().map(|each| 1 + each.aliases.len()).sum::<usize>() * suffixes.len() <= MOST_IN_A_FILE
 }
 
 /// The stems and texts of files for the aliases of the file `stem`, whose `body` then ends by importing them.
-pub fn apart(module: &Module, stem: &str, suffixes: &[&str], body: &mut String) -> Vec<(String, String)> {
-    let pairs = module.types.iter().flat_map(|each| each.aliases.iter().map(move |alias| (alias, &each.name)));
+pub fn apart(types: &[Arc<ObjectType>], stem: &str, suffixes: &[&str], body: &mut String) -> Vec<(String, String)> {
+    let pairs = types.iter().flat_map(|each| each.aliases.iter().map(move |alias| (alias, &each.name)));
     let pairs: Vec<_> = pairs.collect();
     let mut files = Vec::new();
     body.push_str("\n\n");

@@ -1,6 +1,5 @@
 //! Args classes, TypedDicts, output classes and enums.
 
-use super::aliases;
 use super::hints::{Helper, Hints, Scope, Side};
 use super::text::{Quoted, docstring};
 use crate::emit::{docs, put};
@@ -19,22 +18,18 @@ pub fn enumeration(mut out: &mut String, scope: &Scope, each: &EnumType) {
     }
 }
 
-pub fn input_type(out: &mut String, scope: &Scope, each: &ObjectType, with_aliases: bool) {
+/// The class that the type has under this suffix.
+pub fn of_type(out: &mut String, scope: &Scope, each: &ObjectType, suffix: &str) {
     let (hints, description) = (Hints::new(scope, &each.fields), each.description.as_deref().unwrap_or_default());
-    args_class(out, &hints, &format!("{}Args", each.name), description, &each.fields, each.open);
-    if with_aliases {
-        aliases::print(out, each, "Args");
-    }
-    if scope.has_dicts() {
-        typed_dict(out, &hints, each);
-        if with_aliases {
-            aliases::print(out, each, "ArgsDict");
-        }
+    match suffix {
+        "Args" => args_class(out, &hints, &format!("{}Args", each.name), description, &each.fields, each.open),
+        "ArgsDict" => typed_dict(out, &hints, each),
+        _ => output_class(out, &hints, each),
     }
 }
 
 pub fn args_class(mut out: &mut String, hints: &Hints, name: &str, description: &str, fields: &[Field], open: bool) {
-    put!(out, "\n\nclass {name}({}.Args):", hints.scope.helper(Helper::Runtime));
+    put!(out, "\n\nclass {name}({}):", hints.scope.helper(Helper::Args));
     class_docstring(out, description);
     constructor(out, hints, fields, Side::Given, open);
     for field in fields {
@@ -59,16 +54,12 @@ fn typed_dict(mut out: &mut String, hints: &Hints, each: &ObjectType) {
     }
 }
 
-pub fn output_type(mut out: &mut String, scope: &Scope, each: &ObjectType, with_aliases: bool) {
-    let hints = Hints::new(scope, &each.fields);
-    put!(out, "\n\nclass {}({}.Record):", each.name, scope.helper(Helper::Runtime));
+fn output_class(mut out: &mut String, hints: &Hints, each: &ObjectType) {
+    put!(out, "\n\nclass {}({}):", each.name, hints.scope.helper(Helper::Record));
     class_docstring(out, each.description.as_deref().unwrap_or_default());
-    constructor(out, &hints, &each.fields, Side::Output, false);
+    constructor(out, hints, &each.fields, Side::Output, false);
     for field in &each.fields {
-        getter(out, &hints, field, Side::Output, None);
-    }
-    if with_aliases {
-        aliases::print(out, each, "");
+        getter(out, hints, field, Side::Output, None);
     }
 }
 
@@ -96,7 +87,7 @@ fn constructor(mut out: &mut String, hints: &Hints, fields: &[Field], side: Side
     if side == Side::Given {
         parameter_docs(out, fields);
     }
-    out.extend(["        ", hints.scope.helper(Helper::Runtime), ".assign("]);
+    out.extend(["        ", hints.scope.helper(Helper::Assign), "("]);
     hints.builtin(out, "locals");
     out.push_str("()");
     if let Some(unknown) = unknown {

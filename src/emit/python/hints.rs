@@ -3,13 +3,13 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::fmt::Write;
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
 use super::text::{Quoted, header};
-use crate::config::InputTypes;
 use crate::emit::put;
-use crate::model::{Field, Literal, Module, ModuleId, Package, Type, TypeRef};
+use crate::model::{Field, Literal, Module, ModuleId, ObjectType, Package, Section, Text, Type, TypeRef};
 use crate::names::python as names;
 
 /// A name that generated code imports.
@@ -25,15 +25,22 @@ pub enum Helper {
     Input,
     Output,
     ResourceOptions,
-    Runtime,
+    Args,
+    Kind,
     Nested,
     NotRequired,
+    Provider,
+    Record,
+    Resource,
     TypedDict,
+    Assign,
     Field,
+    ParseBool,
 }
 
 /// In the order of [`Helper`]: where each comes from, its name there, and its name here unless that is taken.
-const HELPERS: [(&str, &str, &str); 15] = [
+/// To import the runtime itself would import the root of the package, and mypy would see one cycle through all files.
+const HELPERS: [(&str, &str, &str); 21] = [
     ("", "builtins", "builtins"),
     ("collections.abc", "Mapping", "Mapping"),
     ("collections.abc", "Sequence", "Sequence"),
@@ -44,11 +51,17 @@ const HELPERS: [(&str, &str, &str); 15] = [
     ("pulumi", "Input", "Input"),
     ("pulumi", "Output", "Output"),
     ("pulumi", "ResourceOptions", "ResourceOptions"),
-    (".", "_runtime", "_runtime"),
+    ("._runtime", "Args", "_Args"),
+    ("._runtime", "Kind", "_Kind"),
     ("._runtime", "Nested", "Nested"),
     ("._runtime", "NotRequired", "NotRequired"),
+    ("._runtime", "Provider", "_Provider"),
+    ("._runtime", "Record", "_Record"),
+    ("._runtime", "Resource", "_Resource"),
     ("._runtime", "TypedDict", "TypedDict"),
+    ("._runtime", "assign", "_assign"),
     ("._runtime", "field", "_field"),
+    ("._runtime", "parse_bool", "_parse_bool"),
 ];
 
 /// Which side of a type a hint is for.
@@ -63,14 +76,16 @@ pub enum Side {
 
 /// The names of one file. A kind may be called `Sequence` and a field `int`, so what they hide gets another name.
 pub struct Scope<'a> {
-    package: &'a Package,
+    pub package: &'a Package,
     /// The module whose types the file defines, and so names directly.
     own: Option<&'a ModuleId>,
+    /// Those that it defines, if they are only a section of them.
+    section: Option<&'a Section>,
     /// What makes a relative import start at the package, beyond its own dot.
     dots: &'static str,
     taken: FxHashSet<&'a str>,
-    helpers: [String; 15],
-    used: RefCell<[bool; 15]>,
+    helpers: [String; HELPERS.len()],
+    used: RefCell<[bool; HELPERS.len()]>,
     /// By whether the official SDK has the module.
     modules: RefCell<BTreeMap<(bool, ModuleId), String>>,
 }
@@ -80,6 +95,7 @@ impl<'a> Scope<'a> {
         let mut scope = Self {
             package,
             own,
+            section: None,
             dots,
             taken,
             helpers: Default::default(),
@@ -90,17 +106,15 @@ impl<'a> Scope<'a> {
         scope
     }
 
-    pub fn of_types(package: &'a Package, module: &'a Module) -> Self {
-        let types = module.types.iter().flat_map(|each| each.aliases.iter().chain([&each.name]));
+    pub fn of_module(package: &'a Package, module: &'a Module) -> Self {
         let kinds = module.resources.iter().map(|resource| &resource.identity.name);
-        let fields = module.types.iter().flat_map(|each| &each.fields).map(|field| &field.python);
-        // No helper has a longer name, and a module can have a hundred thousand that do.
-        let rivals = types.chain(kinds).chain(fields).filter(|name| name.len() < 24 || name.starts_with('_'));
-        Self::new(package, Some(&module.id), "..", rivals.map(|name| &**name).collect())
+        Self::new(package, Some(&module.id), "..", rivals(&module.types, kinds))
     }
 
-    pub fn has_dicts(&self) -> bool {
-        self.package.settings.input_types == InputTypes::ClassesAndDicts
+    /// The names of other sections count too, since a checker takes a file's imports along with its classes.
+    pub fn of_section(package: &'a Package, section: &'a Section) -> Self {
+        let taken = rivals(&section.types, section.short_names.iter());
+        Self { section: Some(section), ..Self::new(package, Some(&section.module), "...", taken) }
     }
 
     /// `name`, or a name like it that nothing in the file hides.
@@ -158,7 +172,8 @@ impl<'a> Scope<'a> {
     /// How the file reaches a module, with the dot. Modules load lazily, so such imports never run in circles.
     fn qualifier(&self, out: &mut String, reference: &TypeRef, inner: &str) {
         let key = (self.package.borrows(reference), reference.module.clone());
-        if !key.0 && self.own == Some(&reference.module) {
+        let is_in = |section: &Section| section.types.binary_search_by(|each| each.name.cmp(&reference.name)).is_ok();
+        if !key.0 && self.own == Some(&reference.module) && self.section.is_none_or(is_in) {
             return;
         }
         let mut modules = self.modules.borrow_mut();
@@ -171,6 +186,21 @@ impl<'a> Scope<'a> {
         }
         let _ = write!(out, "{}.{inner}", modules[&key]);
     }
+
+    /// An enum is in no section.
+    fn qualify_enum(&self, out: &mut String, name: &Text) {
+        if let Some(Section { module, .. }) = self.section {
+            let reference = TypeRef { module: module.clone(), name: name.clone(), open: false, is_resource: false };
+            self.qualifier(out, &reference, "");
+        }
+    }
+}
+
+/// The names that could hide a helper. A module can have a hundred thousand that are too long for that.
+fn rivals<'a>(types: &'a [Arc<ObjectType>], others: impl Iterator<Item = &'a Text>) -> FxHashSet<&'a str> {
+    let fields = types.iter().flat_map(|each| &each.fields).map(|field| &field.python);
+    let names = types.iter().flat_map(|each| each.names()).chain(others).chain(fields);
+    names.filter(|name| name.len() < 24 || name.starts_with('_')).map(|name| &**name).collect()
 }
 
 /// Prints the hints of one class, whose own fields hide built-in names from it.
@@ -219,6 +249,7 @@ impl<'s, 'a> Hints<'s, 'a> {
             Type::List(inner) | Type::Map(inner) => self.names_a_class(inner, side),
             Type::Union(members) => members.iter().any(|member| self.names_a_class(member, side)),
             Type::Object(reference) => !(reference.open && side == Side::Output),
+            Type::Enum(_) => side != Side::Output,
             _ => false,
         }
     }
@@ -242,7 +273,7 @@ impl<'s, 'a> Hints<'s, 'a> {
         }
         match side {
             Side::Output => self.plain(out, ty, side),
-            Side::Given if self.scope.has_dicts() && ty.has_objects() => {
+            Side::Given if self.scope.package.settings.has_dicts() && ty.has_objects() => {
                 self.generic(out, Helper::Nested, |out| self.plain(out, ty, side));
             }
             Side::Given | Side::Held => self.generic(out, Helper::Input, |out| self.plain(out, ty, side)),
@@ -256,7 +287,10 @@ impl<'s, 'a> Hints<'s, 'a> {
             Type::Int => self.builtin(out, "int"),
             Type::Number => self.builtin(out, "float"),
             Type::String => self.builtin(out, "str"),
-            Type::Enum(name) => out.push_str(name),
+            Type::Enum(name) => {
+                self.scope.qualify_enum(out, name);
+                out.push_str(name);
+            }
             Type::Literals(values) => self.generic(out, Helper::Literal, |out| literals(out, values)),
             Type::List(item) => self.generic(out, Helper::Sequence, |out| self.hint(out, item, side)),
             Type::Map(value) => self.generic(out, Helper::Mapping, |out| {
@@ -295,7 +329,7 @@ impl<'s, 'a> Hints<'s, 'a> {
             Side::Output => class("", "outputs.", ""),
             Side::Held | Side::Given => class("", "", "Args"),
         }
-        if side == Side::Given && self.scope.has_dicts() {
+        if side == Side::Given && self.scope.package.settings.has_dicts() {
             class(" | ", "", "ArgsDict");
         }
     }

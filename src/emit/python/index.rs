@@ -26,7 +26,9 @@ pub fn version(module: &Module) -> String {
 /// `root` is the relative import of the package.
 pub fn file(summary: &str, root: &str, exports: &Exports) -> String {
     let mut out = header(summary);
-    put!(out, "\nimport typing as _typing\n\nfrom {root} import _runtime\n\nif _typing.TYPE_CHECKING:");
+    let more = if root == "." { ", register as _register" } else { "" };
+    put!(out, "\nimport typing as _typing\n\nfrom {root}_runtime import export as _export{more}");
+    put!(out, "\nif _typing.TYPE_CHECKING:");
     for module in &exports.modules {
         put!(out, "    from . import {module} as {module}");
     }
@@ -37,7 +39,7 @@ pub fn file(summary: &str, root: &str, exports: &Exports) -> String {
         let classes: Vec<_> = classes.iter().map(|class| format!("{class} as {class}")).collect();
         put!(out, "    from .{file} import {}", classes.join(", "));
     }
-    put!(out, "else:\n    _runtime.export(\n        __name__,");
+    put!(out, "else:\n    _export(\n        __name__,");
     if exports.modules.len() > 3 {
         put!(out, "        modules=[");
         exports.modules.iter().for_each(|module| put!(out, "            {},", Quoted(module)));

@@ -18,7 +18,7 @@ pub fn files(package: &Package, modules: &[ModuleSummary]) -> Vec<File> {
         groups.entry(names::module(&id.label)).or_default().modules.push(names::module(&id.version));
     }
     let mut root = Exports::default();
-    let mut files = vec![fixed("_runtime.py", include_str!("files/_runtime.py")), File::new("py.typed", "")];
+    let mut files = vec![File::fixed("_runtime.py", include_str!("files/_runtime.py")), File::new("py.typed", "")];
     if package.builtin {
         let classes = ["CustomResource", "CustomResourcePatch"];
         let exports = classes.map(|class| (class.into(), vec![class.into(), format!("{class}Args")]));
@@ -26,16 +26,16 @@ pub fn files(package: &Package, modules: &[ModuleSummary]) -> Vec<File> {
         root.files.push(("provider".into(), provider::exports(package)));
         files.extend(builtin_files(package));
     } else {
-        files.push(fixed("_utilities.py", include_str!("files/_utilities.py")));
+        files.push(File::fixed("_utilities.py", include_str!("files/_utilities.py")));
         files.push(File::new("pulumi-plugin.json", "{\n  \"resource\": false,\n  \"name\": \"kubernetes\"\n}\n"));
     }
     if !package.builtin && package.settings.mimics_crd2pulumi() {
         root.files.push(("provider".into(), vec!["Provider".into(), "ProviderArgs".into()]));
-        files.push(fixed("provider.py", include_str!("files/lent_provider.py")));
+        files.push(File::fixed("provider.py", include_str!("files/lent_provider.py")));
     }
     if names::package(package) == "pulumi_kubernetes" {
         let lacking = LACKING.iter().filter(|name| !groups.contains_key(**name));
-        files.extend(lacking.map(|name| fixed(&format!("{name}.py"), include_str!("files/lacking.py"))));
+        files.extend(lacking.map(|name| File::fixed(format!("{name}.py"), include_str!("files/lacking.py"))));
     }
     for (label, exports) in &groups {
         let text = index::file(&format!("The versions of {label}."), "..", exports);
@@ -48,11 +48,6 @@ pub fn files(package: &Package, modules: &[ModuleSummary]) -> Vec<File> {
     files.iter_mut().for_each(|file| file.path = format!("{folder}/{}", file.path));
     files.push(File::new("pyproject.toml", pyproject(package)));
     files
-}
-
-/// A file that is the same in every SDK. A checkout on Windows may have changed the ends of its lines.
-fn fixed(path: &str, text: &str) -> File {
-    File::new(path, format!("# {NOTICE}\n{}", text.replace('\r', "")))
 }
 
 fn builtin_files(package: &Package) -> [File; 5] {
@@ -74,14 +69,14 @@ fn builtin_files(package: &Package) -> [File; 5] {
         File::new("_utilities.py", utilities),
         File::new("pulumi-plugin.json", plugin),
         File::new("provider.py", provider::file(package)),
-        fixed("apiextensions/CustomResource.py", custom),
-        fixed("apiextensions/CustomResourcePatch.py", &patch),
+        File::fixed("apiextensions/CustomResource.py", custom),
+        File::fixed("apiextensions/CustomResourcePatch.py", &patch),
     ]
 }
 
 fn root_index(package: &Package, modules: &[ModuleSummary], exports: &Exports) -> String {
     let mut out = index::file(&format!("{}.", description(package)), ".", exports);
-    put!(out, "\n_runtime.register(\n    __name__,\n    {{");
+    put!(out, "\n_register(\n    __name__,\n    {{");
     for ModuleSummary { id, api_versions } in modules {
         let path = format!("{}.{}", names::module(&id.label), names::module(&id.version));
         api_versions.iter().for_each(|api_version| put!(out, "        {}: {},", Quoted(api_version), Quoted(&path)));

@@ -1,18 +1,18 @@
 //! `Provider` and the types of its settings.
 
-use super::classes::{args_class, class_docstring, input_type};
+use super::classes::{args_class, class_docstring, of_type};
 use super::hints::{Helper, Hints, Scope};
 use super::resource::constructors;
 use super::text::Quoted;
-use crate::emit::put;
+use super::types;
+use crate::emit::{Side, put};
 use crate::model::provider::{GROUPS, Group, Kind, PROVIDER};
 use crate::model::{Field, ModuleId, ObjectType, Package, TypeRef};
 use crate::names::python as names;
 
 /// The public names of `provider.py`.
 pub fn exports(package: &Package) -> Vec<String> {
-    let has_dicts = Scope::new(package, None, "", Default::default()).has_dicts();
-    let suffixes = if has_dicts { &["Args", "ArgsDict"][..] } else { &["Args"] };
+    let suffixes = types::suffixes(package, Side::Input);
     let groups = GROUPS.iter().flat_map(|group| suffixes.iter().map(|suffix| format!("{}{suffix}", group.name)));
     groups.chain(["Provider".into(), "ProviderArgs".into()]).collect()
 }
@@ -33,20 +33,20 @@ pub fn file(package: &Package) -> String {
             open: false,
             is_resource: false,
         };
-        input_type(&mut out, &scope, &ty, false);
+        types::suffixes(package, Side::Input).iter().for_each(|suffix| of_type(&mut out, &scope, &ty, suffix));
     }
     let fields = fields(&PROVIDER, &root);
     let hints = Hints::new(&scope, &fields);
     args_class(&mut out, &hints, "ProviderArgs", "The arguments of a Provider.", &fields, false);
 
-    put!(out, "\n\nclass Provider({}.Provider):", scope.helper(Helper::Runtime));
+    put!(out, "\n\nclass Provider({}):", scope.helper(Helper::Provider));
     class_docstring(&mut out, PROVIDER.description);
     put!(out, "    _args = ProviderArgs\n    _variables = {{");
     for (group, class) in GROUPS.iter().chain([&&PROVIDER]).map(|group| (group, format!("{}Args", group.name))) {
         put!(out, "        {class}: {{");
         for (setting, variable) in group.settings.iter().filter_map(|setting| Some((setting, setting.variable?))) {
             let parser = match setting.kind {
-                Kind::Bool => "_runtime.parse_bool",
+                Kind::Bool => scope.helper(Helper::ParseBool),
                 Kind::Int => "int",
                 Kind::Number => "float",
                 Kind::String | Kind::Group(_) => "str",

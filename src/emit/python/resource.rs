@@ -16,15 +16,14 @@ pub fn file(package: &Package, resource: &Resource) -> String {
     let taken = outputs.iter().map(|field| &*field.python).chain([&**name]);
     let scope = Scope::new(package, None, "..", taken.collect());
     let hints = Hints::new(&scope, outputs);
-    let runtime = scope.helper(Helper::Runtime);
 
     let mut out = String::with_capacity(6 << 10);
     put!(out, "\n__all__ = {}", quoted_list([&**name, &args]));
     args_class(&mut out, &hints, &args, &format!("The arguments of a {name}."), inputs, resource.open);
 
-    put!(out, "\n\nclass {name}({runtime}.Resource):");
+    put!(out, "\n\nclass {name}({}):", scope.helper(Helper::Resource));
     class_docstring(&mut out, &docs::of_resource(resource));
-    put!(out, "    _kind = {runtime}.Kind(");
+    put!(out, "    _kind = {}(", scope.helper(Helper::Kind));
     put!(out, "        {},", Quoted(&identity.token));
     put!(out, "        {args},");
     let fixed: Vec<_> = constants(inputs).map(|(name, value)| format!("{}: {}", Quoted(name), Quoted(value))).collect();

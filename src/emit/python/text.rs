@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use crate::emit::NOTICE;
+use crate::emit::{NOTICE, every_byte};
 
 /// A string literal.
 pub struct Quoted<'a>(pub &'a str);
@@ -59,11 +59,6 @@ pub fn docstring(out: &mut String, indent: &str, text: &str) {
 
 fn is_printable(byte: u8) -> bool {
     matches!(byte, b' '..=b'~')
-}
-
-/// Without an early exit, so that it is vectorised.
-fn every_byte(text: &str, holds: impl Fn(u8) -> bool) -> bool {
-    text.bytes().fold(true, |all, byte| all & holds(byte))
 }
 
 fn escape(out: &mut impl Write, text: &str, quotes_too: bool) -> fmt::Result {

@@ -109,13 +109,17 @@ fn compare_on_the_corpus(language: &Language) {
 }
 
 /// Spells out the names that our `meta.v1` in Python imports with a star from the official SDK, and those that a
-/// large module imports from its files of aliases.
+/// large module imports from its files of aliases and its sections.
 fn with_lent_types(space: &Space) -> Tree {
     let mut ours = space.tree(OURS);
     for (path, text) in ours.extract_if(.., |path, _| path.contains("_aliases_")).collect::<Vec<_>>() {
         let home = ours.get_mut(&format!("{}.py", path.rsplit_once("_aliases_").unwrap().0)).unwrap();
         let aliases = str::from_utf8(&text).unwrap().lines().filter(|line| line.contains(" = _"));
         home.extend(aliases.flat_map(|line| (line.replace(" = _", " = ") + "\n").into_bytes()));
+    }
+    for (path, text) in ours.extract_if(.., |path, _| path.contains("/_types/")).collect::<Vec<_>>() {
+        let home = if path.ends_with("_outputs.py") { "outputs" } else { "_inputs" };
+        ours.get_mut(&format!("{}/{home}.py", path.split_once("/_types/").unwrap().0)).unwrap().extend(text);
     }
     for module in ["_inputs", "outputs"] {
         if let Some(text) = ours.get_mut(&format!("pulumi_crds/meta/v1/{module}.py")) {

@@ -16,7 +16,7 @@ const NAMES: &[&str] = &[
     "a.b", "a/b", "3d", "$ref", "_ref", "*", "-", "größe", "名前", "with space", "quo\"te", "back\\slash", "new\nline", "*/",
     "from", "from_", "class", "lambda", "None", "import", "func", "type", "default", "delete", "constructor", "toString",
     "self", "keys", "items", "values", "get", "property", "pulumi", "outputs", "id", "urn", "opts", "resourceName",
-    "int", "str", "bool", "locals", "builtins", "overload", "unknown", "$field", "_runtime", "elementType", "apply",
+    "int", "str", "bool", "locals", "builtins", "overload", "unknown", "$field", "_assign", "elementType", "apply",
     "on", "no", "null", "../../escape",
 ];
 

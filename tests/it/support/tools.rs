@@ -28,6 +28,17 @@ impl Space {
         pyright.env("NODE_OPTIONS", "--max-old-space-size=8192").output().unwrap().into()
     }
 
+    #[track_caller]
+    pub fn assert_checkers_report_only_the_wrong_lines(&self, program: &str) {
+        self.write("program.py", program);
+        let mut mypy = python_tool("mypy");
+        mypy.args(["program.py", "--cache-dir=/dev/null"]).env("MYPYPATH", "sdk/python").current_dir(self.path(""));
+        for run in [self.pyright(&["program.py"]), mypy.output().unwrap().into()] {
+            let (wrong, reported) = wrong_and_reported(program, &run);
+            assert_eq!(wrong, reported, "{}\n{}", run.stdout, run.stderr);
+        }
+    }
+
     /// Runs a Python program that can import the SDK in `sdk/python`, and the helpers in `tests/python`.
     pub fn python(&self, program: &str) -> Run {
         self.write("program.py", program);
@@ -40,4 +51,16 @@ impl Space {
             .unwrap()
             .into()
     }
+}
+
+/// The lines of `program` that end in `# wrong`, and those of which the checker complains, counted from 1.
+fn wrong_and_reported(program: &str, run: &Run) -> (Vec<usize>, Vec<usize>) {
+    let wrong = (1..).zip(program.lines()).filter(|(_, line)| line.ends_with("# wrong")).map(|(number, _)| number);
+    let errors = run.stdout.lines().filter(|line| line.contains("error:"));
+    let number = |line: &str| {
+        line.split_once("program.py:").unwrap_or_else(|| panic!("{line}")).1.split(':').next().unwrap().parse().unwrap()
+    };
+    let mut reported: Vec<usize> = errors.map(number).collect();
+    reported.dedup();
+    (wrong.collect(), reported)
 }

@@ -16,7 +16,7 @@ import pulumi
 import pulumi.runtime
 import semver
 
-from . import _utilities
+from ._utilities import get_version
 
 if sys.version_info >= (3, 11):
     from typing import NotRequired as NotRequired
@@ -156,7 +156,7 @@ def options(opts: pulumi.ResourceOptions | None) -> pulumi.ResourceOptions:
     """`opts`, with the provider's release unless they name one."""
     if not isinstance(opts, (pulumi.ResourceOptions, type(None))):
         raise TypeError(f"opts must be a pulumi.ResourceOptions, and is {opts!r}")
-    return pulumi.ResourceOptions.merge(pulumi.ResourceOptions(version=_utilities.get_version()), opts)
+    return pulumi.ResourceOptions.merge(pulumi.ResourceOptions(version=get_version()), opts)
 
 
 def _bind(
@@ -279,6 +279,17 @@ class Provider(pulumi.ProviderResource):
         return values
 
 
+def _load(module: str) -> types.ModuleType:
+    # A file makes hundreds of classes and no garbage, and collecting meanwhile takes a third of its time.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return importlib.import_module(module)
+    finally:
+        if was_collecting:
+            gc.enable()
+
+
 class _LazyPackage(types.ModuleType):
     _modules: Sequence[str]
     _files: Mapping[str, str]
@@ -307,22 +318,15 @@ class _LazyPackage(types.ModuleType):
             super().__setattr__(name, value)
 
     def __dir__(self) -> list[str]:
-        inputs = filter(self._is_input, vars(self._load("_inputs"))) if self._has_inputs else ()
+        inputs = filter(self._is_input, dir(self._load("_inputs"))) if self._has_inputs else ()
         return sorted({*super().__dir__(), *self._modules, *self._files, *inputs})
 
     def _load(self, name: str) -> types.ModuleType:
-        # A module makes thousands of classes and no garbage, and collecting meanwhile takes a third of its time.
-        was_collecting = gc.isenabled()
-        gc.disable()
-        try:
-            return importlib.import_module(f"{self.__name__}.{name}")
-        finally:
-            if was_collecting:
-                gc.enable()
+        return _load(f"{self.__name__}.{name}")
 
     def _is_input(self, name: str) -> bool:
-        member = vars(self._load("_inputs")).get(name)
-        return isinstance(member, type) and member.__module__.endswith("._inputs")
+        member = getattr(self._load("_inputs"), name, None)
+        return isinstance(member, type) and member.__module__.endswith(("_inputs", "._types"))
 
 
 def export(
@@ -335,9 +339,34 @@ def export(
     module.__class__ = _LazyPackage
 
 
+@functools.cache
+def _sections(package: str) -> dict[str, str]:
+    """The section of each type, in a module that is too large to load whole."""
+    listed: dict[str, str] = vars(_load(f"{package}._types"))["_NAMES"]
+    return {name: section for section, names in listed.items() for name in names.split()}
+
+
+def gather(module: str, side: str, suffixes: Sequence[str]) -> None:
+    """Gives `_inputs` or `outputs` the classes of all sections, each of which loads when it is first used."""
+    own, package = vars(sys.modules[module]), module.rpartition(".")[0]
+
+    def names() -> list[str]:
+        return sorted({*own, *(name + suffix for name in _sections(package) for suffix in suffixes)})
+
+    def find(name: str) -> Any:
+        if name == "__all__":
+            return [each for each in names() if not each.startswith("_")]
+        for suffix in suffixes:
+            if name.endswith(suffix) and (section := _sections(package).get(name.removesuffix(suffix))):
+                return own.setdefault(name, getattr(_load(f"{package}._types.{section}_{side}"), name))
+        raise AttributeError(f"module {module!r} has no attribute {name!r}")
+
+    own.update(__getattr__=find, __dir__=names)
+
+
 def _version() -> semver.Version:
     # Pulumi refuses a second registration of one version, and the official SDK may come after this package.
-    return semver.Version.parse(_utilities.get_version()).replace(prerelease="k8sgen")
+    return semver.Version.parse(get_version()).replace(prerelease="k8sgen")
 
 
 class _ResourceModule(pulumi.runtime.ResourceModule):
@@ -372,13 +401,13 @@ def register(package: str, modules: Mapping[str, str], has_provider: bool) -> No
     """Tells Pulumi where the classes are. Several generated packages may have kinds of one group and version."""
     registered: dict[tuple[str, str], Any] = pulumi.runtime.__dict__.setdefault("_k8sgen_registered", {})
     for api_version, path in modules.items():
-        key = (api_version, _utilities.get_version())
+        key = (api_version, get_version())
         if key in registered:
             registered[key].paths.append(f"{package}.{path}")
         else:
             registered[key] = _ResourceModule(f"{package}.{path}")
             pulumi.runtime.register_resource_module("kubernetes", api_version, registered[key])
-    key = ("provider", _utilities.get_version())
+    key = ("provider", get_version())
     if has_provider and key not in registered:
         registered[key] = _ResourcePackage(package)
         pulumi.runtime.register_resource_package("kubernetes", registered[key])

@@ -7,14 +7,16 @@ from typing import Any
 import pulumi
 from pulumi import Input, ResourceOptions
 
-from .. import _runtime
+from .._runtime import Args as _Args
+from .._runtime import assign as _assign
 from .._runtime import field as _field
+from .._runtime import options as _options
 from ..meta import v1 as _meta_v1
 
 __all__ = ["CustomResource", "CustomResourceArgs"]
 
 
-class CustomResourceArgs(_runtime.Args):
+class CustomResourceArgs(_Args):
     """The fields that are sent."""
 
     def __init__(
@@ -25,7 +27,7 @@ class CustomResourceArgs(_runtime.Args):
         metadata: "Input[_meta_v1.ObjectMetaArgs | Mapping[str, Any]] | None" = None,
         spec: Any = None,
     ) -> None:
-        _runtime.assign(locals())
+        _assign(locals())
 
     @_field("apiVersion")
     def api_version(self) -> Input[str]:
@@ -62,7 +64,7 @@ class CustomResource(pulumi.CustomResource):
     ) -> None:
         props = CustomResourceArgs(api_version=api_version, kind=kind)
         vars(props).update(metadata=metadata, spec=spec)
-        super().__init__(f"kubernetes:{api_version}:{kind}", resource_name, props, _runtime.options(opts))  # type: ignore[arg-type]
+        super().__init__(f"kubernetes:{api_version}:{kind}", resource_name, props, _options(opts))  # type: ignore[arg-type]
 
     @staticmethod
     def get(
