@@ -45,16 +45,11 @@ fn getters(class: &str) -> String {
     let is_common = |getter: &&str| getter.contains("Always `") || getter.contains("other metadata of the object");
     let line = |getter: &str| {
         let words = getter.lines().map(str::trim).filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ");
-        format!(
-            "    {}\n",
-            words
-                .replacen(") def ", " ", 1)
-                .replacen("(self) ->", ":", 1)
-                .trim_end_matches("...")
-                .trim_end_matches([' ', ':'])
-        )
+        let (declaration, body) = words.rsplit_once(" return ").unwrap();
+        let wire = body.split_once('(').unwrap().1.strip_suffix(')').unwrap();
+        format!("    {wire} {}\n", declaration.replacen("(self) ->", ":", 1).trim_end_matches(':'))
     };
-    class.split("    @_field(").skip(1).filter(|getter| !is_common(getter)).map(line).collect()
+    class.split("    @_field\n    def ").skip(1).filter(|getter| !is_common(getter)).map(line).collect()
 }
 
 #[test]

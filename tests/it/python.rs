@@ -81,6 +81,8 @@ from pulumi_kubernetes.meta import v1 as meta
 
 image = pulumi.Output.from_input("nginx")
 pod = core.PodSpecArgs(containers=[core.ContainerArgs(name="a", image=image)])
+pod.hostname = "web"
+pod.hostname = 1  # wrong
 apps.Deployment("classes", spec=apps.DeploymentSpecArgs(selector=meta.LabelSelectorArgs(), template=core.PodTemplateSpecArgs(spec=pod)))
 apps.Deployment("dicts", spec={"selector": {}, "template": {"spec": {"containers": [{"name": "a", "image": image}]}}})
 mixed = apps.Deployment("mixed", spec={"selector": {}, "template": core.PodTemplateSpecArgs(spec={"containers": [core.ContainerArgs(name="a")]})})

@@ -129,17 +129,10 @@ pub fn parameter_docs(out: &mut String, fields: &[Field]) {
 }
 
 pub fn getter(mut out: &mut String, hints: &Hints, field: &Field, side: Side, wrapper: Option<Helper>) {
-    put!(out, "\n    @{}({})", hints.scope.helper(Helper::Field), Quoted(&field.wire));
-    out.extend(["    def ", &field.python, "(self) -> "]);
+    out.extend(["\n    @", hints.scope.helper(Helper::Field), "\n    def ", &field.python, "(self) -> "]);
     hints.annotation(out, &field.ty, side, !field.required, wrapper);
     let hides_a_method = side == Side::Output && wrapper.is_none() && DICT_METHODS.contains(&&*field.python);
-    let ignore = if hides_a_method { "  # type: ignore[override]\n" } else { "\n" };
-    match &*docs::of_field(field) {
-        "" => out.extend([": ...", ignore]),
-        text => {
-            out.extend([":", ignore]);
-            docstring(out, "        ", text);
-            out.push_str("        ...\n");
-        }
-    }
+    out.push_str(if hides_a_method { ":  # type: ignore[override]\n" } else { ":\n" });
+    docstring(out, "        ", &docs::of_field(field));
+    put!(out, "        return {}({})", hints.scope.helper(Helper::OnWire), Quoted(&field.wire));
 }

@@ -35,12 +35,13 @@ pub enum Helper {
     TypedDict,
     Assign,
     Field,
+    OnWire,
     ParseBool,
 }
 
 /// In the order of [`Helper`]: where each comes from, its name there, and its name here unless that is taken.
 /// To import the runtime itself would import the root of the package, and mypy would see one cycle through all files.
-const HELPERS: [(&str, &str, &str); 21] = [
+const HELPERS: [(&str, &str, &str); 22] = [
     ("", "builtins", "builtins"),
     ("collections.abc", "Mapping", "Mapping"),
     ("collections.abc", "Sequence", "Sequence"),
@@ -61,6 +62,7 @@ const HELPERS: [(&str, &str, &str); 21] = [
     ("._runtime", "TypedDict", "TypedDict"),
     ("._runtime", "assign", "_assign"),
     ("._runtime", "field", "_field"),
+    ("._runtime", "on_wire", "_on_wire"),
     ("._runtime", "parse_bool", "_parse_bool"),
 ];
 
@@ -135,9 +137,6 @@ impl<'a> Scope<'a> {
     pub fn file<'i>(&self, summary: &str, imports: impl IntoIterator<Item = &'i str>, mut body: String) -> String {
         let mut text = header(summary);
         let used = self.used.borrow();
-        if used[Helper::Field as usize] {
-            put!(text, "# mypy: disable-error-code=empty-body");
-        }
         let helpers: Vec<_> =
             HELPERS.iter().zip(&self.helpers).zip(*used).filter(|(_, used)| *used).map(|(each, _)| each).collect();
         let section = |origin: &str| usize::from(origin == "pulumi") + 2 * usize::from(origin.starts_with('.'));
@@ -185,14 +184,6 @@ impl<'a> Scope<'a> {
             modules.insert(key.clone(), alias);
         }
         let _ = write!(out, "{}.{inner}", modules[&key]);
-    }
-
-    /// An enum is in no section.
-    fn qualify_enum(&self, out: &mut String, name: &Text) {
-        if let Some(Section { module, .. }) = self.section {
-            let reference = TypeRef { module: module.clone(), name: name.clone(), open: false, is_resource: false };
-            self.qualifier(out, &reference, "");
-        }
     }
 }
 
@@ -249,7 +240,6 @@ impl<'s, 'a> Hints<'s, 'a> {
             Type::List(inner) | Type::Map(inner) => self.names_a_class(inner, side),
             Type::Union(members) => members.iter().any(|member| self.names_a_class(member, side)),
             Type::Object(reference) => !(reference.open && side == Side::Output),
-            Type::Enum(_) => side != Side::Output,
             _ => false,
         }
     }
@@ -287,10 +277,7 @@ impl<'s, 'a> Hints<'s, 'a> {
             Type::Int => self.builtin(out, "int"),
             Type::Number => self.builtin(out, "float"),
             Type::String => self.builtin(out, "str"),
-            Type::Enum(name) => {
-                self.scope.qualify_enum(out, name);
-                out.push_str(name);
-            }
+            Type::Enum(name) => out.push_str(name),
             Type::Literals(values) => self.generic(out, Helper::Literal, |out| literals(out, values)),
             Type::List(item) => self.generic(out, Helper::Sequence, |out| self.hint(out, item, side)),
             Type::Map(value) => self.generic(out, Helper::Mapping, |out| {

@@ -1,11 +1,13 @@
 //! A large module keeps its types in `_types`, two files to a section. `_inputs.py` and `outputs.py` gather them.
 
+use std::collections::BTreeSet;
+
 use super::classes;
 use super::hints::Scope;
 use super::text::{Quoted, header, quoted_list};
 use super::types::{self, Files};
 use crate::emit::{Side, put};
-use crate::model::{Home, Module, Package, Section};
+use crate::model::{Home, Module, Package, Section, Type};
 
 const FOLDER: &str = "_types";
 
@@ -32,7 +34,15 @@ pub fn files(package: &Package, section: &Section, side: Side) -> Files {
         Home::CommonPatches => format!("The {adjective} types that the patches of {module} share."),
         Home::Kind(file) => format!("The {adjective} types of {file}. Other kinds of {module} may use them too."),
     };
-    files.push((stem, scope.file(&summary, None, body)));
+    let mut enums = BTreeSet::new();
+    for field in section.types.iter().flat_map(|each| &each.fields).filter(|_| side == Side::Input) {
+        field.ty.walk(&mut |ty| {
+            if let Type::Enum(name) = ty {
+                enums.insert(format!("from . import {name}"));
+            }
+        });
+    }
+    files.push((stem, scope.file(&summary, enums.iter().map(String::as_str), body)));
     files.into_iter().map(|(stem, text)| (format!("{FOLDER}/{stem}"), text)).collect()
 }
 

@@ -51,7 +51,7 @@ pub fn of_module(package: &Package, module: &Module, side: Side) -> Files {
 pub fn print(body: &mut String, scope: &Scope, types: &[Arc<ObjectType>], side: Side, stem: &str) -> Files {
     let suffixes = suffixes(scope.package, side);
     let aliases_fit = aliases::fit(types, suffixes);
-    for each in types {
+    for each in children_first(types) {
         for suffix in suffixes {
             classes::of_type(body, scope, each, suffix);
             if aliases_fit {
@@ -60,6 +60,26 @@ pub fn print(body: &mut String, scope: &Scope, types: &[Arc<ObjectType>], side: 
         }
     }
     if aliases_fit { Vec::new() } else { aliases::apart(types, stem, suffixes, body) }
+}
+
+/// Mypy goes over a file again for each TypedDict that names a later class. `types` are sorted by name.
+fn children_first(types: &[Arc<ObjectType>]) -> Vec<&ObjectType> {
+    let (mut order, mut is_seen) = (Vec::with_capacity(types.len()), vec![false; types.len()]);
+    // Each with whether its children are done. References can run in circles, and deeper than the call stack.
+    let mut pending: Vec<(usize, bool)> = (0..types.len()).rev().map(|position| (position, false)).collect();
+    while let Some((position, is_ready)) = pending.pop() {
+        if is_ready {
+            order.push(&*types[position]);
+        } else if !std::mem::replace(&mut is_seen[position], true) {
+            pending.push((position, true));
+            for field in types[position].fields.iter().rev() {
+                field.ty.objects(|child| {
+                    pending.extend(types.binary_search_by_key(&&child.name, |each| &each.name).map(|at| (at, false)));
+                });
+            }
+        }
+    }
+    order
 }
 
 /// These files run to megabytes, and growing them step by step costs as much as printing.

@@ -10,7 +10,7 @@ import sys
 import types
 import typing
 from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, TypeVar, Union
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, Union
 
 import pulumi
 import pulumi.runtime
@@ -26,7 +26,6 @@ else:
     from typing_extensions import TypedDict as TypedDict
 
 T = TypeVar("T")
-T_co = TypeVar("T_co", covariant=True)
 R = TypeVar("R", bound="Resource")
 
 # `Input[T]` names T three times, so a checker that expands nested TypedDicts does 3^depth times the work. This
@@ -54,30 +53,30 @@ class Record(dict[str, Any]):
         pulumi.output_type(cls)
 
 
-class Field(Protocol, Generic[T_co]):
-    """A field as type checkers see it. At run time it is a `property`."""
-
-    def __get__(self, instance: object, owner: type | None = None, /) -> T_co: ...
-    def __set__(self, instance: Args, value: Any, /) -> None: ...
+def on_wire(name: str) -> Any:
+    """The body of a field: what a manifest calls it."""
+    return name
 
 
-def field(wire_name: str) -> Callable[[Callable[[Any], T]], Field[T]]:
-    """Makes the method below it the field that a manifest calls `wire_name`."""
+def _property(declaration: Callable[[Any], str]) -> property:
+    name = declaration.__name__
 
-    def decorate(declaration: Callable[[Any], T]) -> Any:
-        name = declaration.__name__
+    def get(self: Any) -> Any:
+        return pulumi.get(self, name)
 
-        def get(self: Any) -> Any:
-            return pulumi.get(self, name)
+    def set(self: Any, value: Any) -> None:
+        pulumi.set(self, name, value)
 
-        def set(self: Any, value: Any) -> None:
-            pulumi.set(self, name, value)
+    get.__name__, get.__doc__, get.__annotations__ = name, declaration.__doc__, declaration.__annotations__
+    vars(get).update(__wrapped__=declaration, _pulumi_name=declaration(None))
+    return property(get, set)
 
-        get.__name__, get.__doc__, get.__annotations__ = name, declaration.__doc__, declaration.__annotations__
-        vars(get).update(__wrapped__=declaration, _pulumi_name=wire_name)
-        return property(get, set)
 
-    return decorate
+# Checkers know this one as a property that can be set. A decorator of our own would cost mypy a sixth of its time.
+if TYPE_CHECKING:
+    from functools import cached_property as field  # noqa: F401
+else:
+    field = _property
 
 
 def assign(arguments: dict[str, Any], unknown: str | None = None, /, **constants: str) -> None:

@@ -9,13 +9,19 @@ fn word(word: &str) -> Option<&str> {
     (!is_wrapper && !word.ends_with("ArgsDict")).then_some(word)
 }
 
+/// Their decorator gives a getter's name on the wire, and our getter returns it.
+enum Wire<'a> {
+    Given(Option<&'a str>),
+    Follows,
+}
+
 fn read<'a>(path: &str, text: &'a str, visit: Visitor<'_, 'a>) {
     let Some(module) = path.strip_suffix(".py") else { return };
     visit(Declaration::Scope(module.into()));
     if module.ends_with("/_utilities") {
         return;
     }
-    let (mut owner, mut getter, mut in_docstring) = ("", None, false);
+    let (mut owner, mut method, mut getter, mut in_docstring) = ("", "", None, false);
     for line in text.lines() {
         let code = line.trim_ascii_start();
         let was_in_docstring = in_docstring;
@@ -35,15 +41,20 @@ fn read<'a>(path: &str, text: &'a str, visit: Visitor<'_, 'a>) {
             (0, (name, rest)) if rest.starts_with(" = ") && !name.starts_with('_') => {
                 visit(Declaration::Alias(name, &rest[3..]));
             }
-            (4, _) if code.starts_with("@pulumi.getter") || code.starts_with("@_field") => {
-                getter = Some(code.split('"').nth(1));
-            }
+            (4, _) if code.starts_with("@pulumi.getter") => getter = Some(Wire::Given(code.split('"').nth(1))),
+            (4, _) if code.starts_with("@_field") => getter = Some(Wire::Follows),
             (4, ("def", rest)) => {
                 let (name, rest) = identifier(&rest[1..]);
                 if let (Some(wire), Some(ty)) = (getter.take(), rest.strip_prefix("(self) -> ")) {
                     member(name, "getter", ty.split(':').next().unwrap());
-                    member(name, "name on the wire", wire.unwrap_or(name));
+                    match wire {
+                        Wire::Given(wire) => member(name, "name on the wire", wire.unwrap_or(name)),
+                        Wire::Follows => method = name,
+                    }
                 }
+            }
+            (8, ("return", rest)) if rest.starts_with(" _on_wire(") => {
+                member(method, "name on the wire", rest.split('"').nth(1).unwrap());
             }
             (4, (name, rest)) if rest.starts_with(": ") => member(name, "key", rest),
             // The second constructor of a resource takes `args`, and ours has it on one line.

@@ -1,5 +1,4 @@
 """For kinds that have no class of their own."""
-# mypy: disable-error-code=empty-body
 
 from collections.abc import Mapping
 from typing import Any
@@ -10,6 +9,7 @@ from pulumi import Input, ResourceOptions
 from .._runtime import Args as _Args
 from .._runtime import assign as _assign
 from .._runtime import field as _field
+from .._runtime import on_wire as _on_wire
 from .._runtime import options as _options
 from ..meta import v1 as _meta_v1
 
@@ -29,25 +29,25 @@ class CustomResourceArgs(_Args):
     ) -> None:
         _assign(locals())
 
-    @_field("apiVersion")
+    @_field
     def api_version(self) -> Input[str]:
         """The group and version of the object."""
-        ...
+        return _on_wire("apiVersion")
 
-    @_field("kind")
+    @_field
     def kind(self) -> Input[str]:
         """The kind of the object."""
-        ...
+        return _on_wire("kind")
 
-    @_field("metadata")
+    @_field
     def metadata(self) -> "Input[_meta_v1.ObjectMetaArgs] | None":
         """The name, namespace, labels and other metadata of the object."""
-        ...
+        return _on_wire("metadata")
 
-    @_field("spec")
+    @_field
     def spec(self) -> Any:
         """Sent as it is, so its keys are those of a manifest."""
-        ...
+        return _on_wire("spec")
 
 
 class CustomResource(pulumi.CustomResource):
