@@ -50,6 +50,14 @@ pub struct Options {
     pub deny_warnings: bool,
 }
 
+/// What a build may take for granted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Trust {
+    Nothing,
+    /// Nobody has touched the output since the last build, so only the files to be replaced need a look.
+    Output,
+}
+
 /// What one build hands to the next, in this process or through the cache.
 #[derive(Default, Serialize, Deserialize)]
 struct State {
@@ -70,7 +78,6 @@ pub struct Builder {
     planned_name: Option<String>,
     /// The modules of the last build, each with whether it was generated anew, unless there was nothing to plan.
     planned_modules: Option<Vec<(ModuleId, bool)>>,
-    is_output_vouched_for: bool,
     progress: Arc<Progress>,
 }
 
@@ -130,7 +137,6 @@ impl Builder {
             historian: Historian::default(),
             planned_name: None,
             planned_modules: None,
-            is_output_vouched_for: false,
             cache,
             progress,
         }
@@ -163,25 +169,27 @@ impl Builder {
     }
 
     pub fn reconcile(&mut self, options: Options) -> Report {
-        let prepared = self.prepare(options);
+        let prepared = self.prepare(options, Trust::Nothing);
         self.apply(prepared)
     }
 
-    /// Says that nobody has touched the output since the last build, so the next looks only at the files that it writes.
-    pub fn vouch_for_output(&mut self) {
-        self.is_output_vouched_for = true;
-    }
-
-    pub fn prepare(&mut self, options: Options) -> Prepared {
-        self.prepare_with(Access::for_writing, options)
+    pub fn prepare(&mut self, options: Options, trust: Trust) -> Prepared {
+        self.prepare_with(Access::for_writing, options, trust)
     }
 
     /// Prepares without writing anything, so the changes have their text. It cannot be applied.
     pub fn inspect(&mut self, options: Options) -> Prepared {
-        self.prepare_with(Access::for_reading, options)
+        self.prepare_with(Access::for_reading, options, Trust::Nothing)
     }
 
-    fn prepare_with(&mut self, enter: fn(&Path) -> Result<Access, Diagnostic>, options: Options) -> Prepared {
+    fn prepare_with(
+        &mut self,
+        enter: fn(&Path) -> Result<Access, Diagnostic>,
+        options: Options,
+        trust: Trust,
+    ) -> Prepared {
+        // A broken file falls back on what it last held, even if the cache is gone by then.
+        self.library.keeps_schemas = options.keep_going;
         let (access, started) = (enter(&self.config.out), Instant::now());
         let (mut access, mut diagnostics) =
             access.map_or_else(|error| (Access::default(), vec![error]), |access| (access, Vec::new()));
@@ -191,7 +199,7 @@ impl Builder {
         for attempt in 1..=attempts {
             diagnostics.clear();
             // On a thread of the pool, since each call into it from outside costs two wake-ups.
-            match rayon::scope(|_| self.attempt(options, &mut access, &mut inputs, &mut diagnostics)) {
+            match rayon::scope(|_| self.attempt(options, trust, &mut access, &mut inputs, &mut diagnostics)) {
                 Ok(done) => {
                     work = done;
                     break;
@@ -207,13 +215,13 @@ impl Builder {
     fn attempt(
         &mut self,
         options: Options,
+        trust: Trust,
         access: &mut Access,
         records: &mut Vec<Record>,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Result<Option<Work>, Interrupted> {
         let (out, previous) = (&self.config.out, self.state.sdk.as_ref());
-        let is_vouched_for = std::mem::take(&mut self.is_output_vouched_for);
-        let confirm = |sdk: &Sdk, survey: &Survey| match is_vouched_for && sdk.is_listed_in(survey) {
+        let confirm = |sdk: &Sdk, survey: &Survey| match trust == Trust::Output && sdk.is_listed_in(survey) {
             true => sdk.assumed(),
             false => sdk.confirmed(survey),
         };

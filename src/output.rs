@@ -2,6 +2,7 @@
 
 mod lock;
 mod manifest;
+mod moves;
 mod replace;
 mod stage;
 mod takeover;
@@ -21,7 +22,7 @@ pub use self::replace::replace;
 use self::stage::STAGE;
 pub use self::stage::Stage;
 pub use self::takeover::Layout;
-pub use self::write::{apply, folders_above, is_scratch, remove_all};
+pub use self::write::{apply, is_scratch, remove_all};
 use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
 use crate::platform::MAY_IGNORE_CASE;
@@ -177,6 +178,15 @@ impl Survey {
             Found::File { .. } | Found::Other => Some(Reason::Edited),
         }
     }
+}
+
+/// `a` and `a/b`, for `a/b/c`.
+pub fn folders_above(path: &str) -> impl Iterator<Item = &str> {
+    path.match_indices('/').map(|(end, _)| &path[..end])
+}
+
+fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(parent, _)| parent)
 }
 
 /// Where case does not count, the old `Url.py` is found in the place of the new `URL.py`.

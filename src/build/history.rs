@@ -80,7 +80,7 @@ impl Historian {
             return;
         }
         self.edit(cache, |history| {
-            let keys: BTreeSet<Digest> = sdk.units().map(|(key, _)| key).collect();
+            let keys: BTreeSet<Digest> = sdk.units.iter().map(|unit| unit.key).collect();
             history.definitions.append(&mut planned);
             history.definitions.retain(|key, _| keys.contains(key));
 
@@ -129,7 +129,8 @@ pub fn explain(cache: &Cache, path: &str) -> Option<Explanation> {
     let mut outlines = Outlines::default();
     outlines.load(cache);
     let sdk = state.sdk?;
-    let (key, file) = sdk.units().find_map(|(key, files)| Some((key, files.iter().find(|file| file.path == path)?)))?;
+    let (key, file) =
+        sdk.units.iter().find_map(|unit| Some((unit.key, unit.files.iter().find(|file| file.path == path)?)))?;
 
     let names = history.definitions.get(&key);
     let mut found: Vec<(&String, &Entry)> = Vec::new();
@@ -161,9 +162,9 @@ pub fn explain(cache: &Cache, path: &str) -> Option<Explanation> {
     Some(Explanation { package: sdk.name.clone(), file: file.clone(), is_root: names.is_none(), sources, last_write })
 }
 
-/// Each language names the file of a resource after its kind.
+/// Each language names the file of a resource after its kind, and Python those of its types in a large module.
 fn is_named_after(path: &str, entry: &Entry) -> bool {
     let stem = Path::new(path).file_stem().unwrap_or_default().to_string_lossy().replace('_', "").to_lowercase();
     let rest = entry.gvk.as_ref().and_then(|gvk| stem.strip_prefix(&gvk.kind.to_lowercase()));
-    matches!(rest, Some("" | "patch"))
+    matches!(rest, Some("" | "patch" | "inputs" | "outputs"))
 }

@@ -29,6 +29,8 @@ pub struct Record {
 }
 
 pub struct Library {
+    /// Whether [`Self::shed_schemas`] is to do nothing.
+    pub keeps_schemas: bool,
     cache: Arc<Cache>,
     progress: Arc<Progress>,
     outlines: Outlines,
@@ -39,7 +41,7 @@ pub struct Library {
 impl Library {
     pub fn new(cache: Arc<Cache>, progress: Arc<Progress>) -> Self {
         let (outlines, schemas, parse_count) = Default::default();
-        Self { cache, progress, outlines, schemas, parse_count }
+        Self { keeps_schemas: false, cache, progress, outlines, schemas, parse_count }
     }
 
     /// Replaces `records` by those of the scan, one for each input that it returns, and parses what is new.
@@ -183,7 +185,7 @@ impl Library {
     /// Leaves the schemas of CRDs to the cache. Those of a spec stay, since an edit of any other spec merges them anew.
     pub fn shed_schemas(&mut self) {
         let has_a_spec = |outline: &Arc<Outline>| outline.entries.iter().any(|entry| entry.crd.is_none());
-        if self.cache.is_on_disk() {
+        if self.cache.is_on_disk() && !self.keeps_schemas {
             self.schemas.retain(|&digest, _| self.outlines.get(digest).is_some_and(has_a_spec));
         }
     }

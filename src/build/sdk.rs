@@ -45,11 +45,6 @@ impl Sdk {
         self.units.iter().flat_map(|unit| &unit.files)
     }
 
-    /// The key and the files of each module, and of the root.
-    pub fn units(&self) -> impl Iterator<Item = (Digest, &[Expected])> {
-        self.units.iter().map(|unit| (unit.key, &*unit.files))
-    }
-
     pub fn is_listed_in(&self, survey: &Survey) -> bool {
         self.manifest == Some(survey.manifest.digest())
     }

@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::Stage;
+use super::stage::{Stage, vanished};
 use crate::diagnostic::Diagnostic;
 use crate::stamp::Stamp;
 
@@ -35,7 +35,7 @@ impl Lock {
         }
     }
 
-    /// A lock file that this makes is removed again, unless the lock is kept or records something.
+    /// A lock file that this makes is removed again, unless the lock is kept or holds intents.
     pub fn create(out: &Path) -> Result<Self, Diagnostic> {
         loop {
             fs::create_dir_all(out).map_err(|error| Diagnostic::io("create", out, &error))?;
@@ -47,7 +47,7 @@ impl Lock {
                 created => created.is_ok(),
             };
             if let Some(lock) = Self::existing(out)? {
-                lock.is_provisional.store(is_new && lock.intents().is_empty(), Relaxed);
+                lock.is_provisional.store(is_new, Relaxed);
                 return Ok(lock);
             }
         }
@@ -62,8 +62,22 @@ impl Lock {
         }
         let file = OpenOptions::new().read(true).write(true).open(path).or_else(|_| File::open(path))?;
         file.lock()?;
-        let is_current = Stamp::of(&file.metadata()?).is_same_file(Stamp::of(&fs::metadata(path)?));
-        Ok(is_current.then(|| Self { file, path: path.into(), stage: Stage::new(out), is_provisional: false.into() }))
+        Ok(is_at(&file, path)?.then(|| Self {
+            file,
+            path: path.into(),
+            stage: Stage::new(out),
+            is_provisional: false.into(),
+        }))
+    }
+
+    /// Fails if the file has gone, as with its folder, since others then no longer wait for us.
+    pub fn check(&self) -> Result<(), Diagnostic> {
+        if is_at(&self.file, &self.path).unwrap_or(false) { Ok(()) } else { Err(vanished(&self.path)) }
+    }
+
+    /// Lets go of the lock, and removes its file.
+    pub fn remove(self) {
+        self.is_provisional.store(true, Relaxed);
     }
 
     pub fn keep(&self) {
@@ -83,7 +97,6 @@ impl Lock {
 
     /// Replaces all that follows the first `keep` bytes.
     pub fn record(&self, keep: usize, intents: &str) -> Result<(), Diagnostic> {
-        self.keep();
         let mut file = &self.file;
         let mut write = || {
             if file.metadata()?.len() != keep as u64 {
@@ -100,10 +113,14 @@ impl Lock {
     }
 }
 
+fn is_at(file: &File, path: &Path) -> io::Result<bool> {
+    Ok(Stamp::of(&file.metadata()?).is_same_file(Stamp::of(&fs::metadata(path)?)))
+}
+
 impl Drop for Lock {
     fn drop(&mut self) {
         self.stage.strike();
-        if *self.is_provisional.get_mut() {
+        if *self.is_provisional.get_mut() && self.intents().is_empty() {
             let _ = fs::remove_file(&self.path);
         }
     }

@@ -7,6 +7,9 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Once, OnceLock};
 
+use rayon::prelude::*;
+
+use super::parent;
 use crate::diagnostic::Diagnostic;
 
 pub const STAGE: &str = ".k8sgen-stage";
@@ -14,27 +17,49 @@ pub const STAGE: &str = ".k8sgen-stage";
 /// Only the holder of the lock has one. The folder is made for the first file, and goes with the lock.
 pub struct Stage {
     out: PathBuf,
-    cleared: Once,
+    opened: Once,
     failure: OnceLock<Diagnostic>,
 }
 
 impl Stage {
     pub(super) fn new(out: &Path) -> Self {
-        Self { out: out.into(), cleared: Once::new(), failure: OnceLock::new() }
+        Self { out: out.into(), opened: Once::new(), failure: OnceLock::new() }
     }
 
     /// A failure is kept for [`Self::check`], since a build may have better reasons to stop.
     pub fn put(&self, path: &str, text: &str) {
-        self.cleared.call_once(|| self.remove());
-        if self.failure.get().is_none()
-            && let Err(error) = create(&self.place(path), text)
-        {
-            let _ = self.failure.set(Diagnostic::io("write", &self.out.join(path), &error));
+        self.opened.call_once(|| {
+            self.remove();
+            let _ = fs::create_dir(self.place("")).map_err(|error| self.fail(path, &error));
+        });
+        if self.failure.get().is_none() {
+            let _ = self.create(path, text).map_err(|error| self.fail(path, &error));
         }
     }
 
-    pub(super) fn check(&self) -> Result<(), Diagnostic> {
-        self.failure.get().cloned().map_or(Ok(()), Err)
+    fn create(&self, path: &str, text: &str) -> io::Result<()> {
+        let mut file = File::create_new(self.place(path)).or_else(|error| match error.kind() {
+            // A stage that someone has removed is not made again.
+            ErrorKind::NotFound if self.place("").exists() => {
+                fs::create_dir_all(self.place(parent(path))).and_then(|()| File::create_new(self.place(path)))
+            }
+            _ => Err(error),
+        })?;
+        file.write_all(text.as_bytes())
+    }
+
+    fn fail(&self, path: &str, error: &io::Error) {
+        let _ = self.failure.set(match error.kind() {
+            ErrorKind::NotFound => vanished(&self.out.join(STAGE)),
+            _ => Diagnostic::io("write", &self.out.join(path), error),
+        });
+    }
+
+    /// Fails unless all was written and `paths` are still here. A folder would move without a word of what it lacks.
+    pub(super) fn check(&self, paths: &[&str]) -> Result<(), Diagnostic> {
+        let is_gone = |path: &&str| !self.place(path).exists();
+        let loss = || paths.par_iter().with_min_len(256).any(is_gone).then(|| vanished(&self.out.join(STAGE)));
+        self.failure.get().cloned().or_else(loss).map_or(Ok(()), Err)
     }
 
     /// Where the file or folder `path` waits.
@@ -49,16 +74,14 @@ impl Stage {
     }
 
     pub(super) fn strike(&self) {
-        if self.cleared.is_completed() {
+        if self.opened.is_completed() {
             self.remove();
         }
     }
 }
 
-fn create(path: &Path, text: &str) -> io::Result<()> {
-    let mut file = File::create_new(path).or_else(|error| match (error.kind(), path.parent()) {
-        (ErrorKind::NotFound, Some(folder)) => fs::create_dir_all(folder).and_then(|()| File::create_new(path)),
-        _ => Err(error),
-    })?;
-    file.write_all(text.as_bytes())
+pub fn vanished(path: &Path) -> Diagnostic {
+    Diagnostic::error(format!("{} was removed during the build", path.display()))
+        .in_file(path.display())
+        .help("build again")
 }

@@ -1,11 +1,12 @@
 //! Carries out changes, so that a failure changes nothing and a crash leaves no torn file.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, ErrorKind};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::{Change, Changes, LOCK, Lock, MANIFEST, Reason, Stage, manifest};
+use super::moves::{self, Moves};
+use super::{Change, Changes, Lock, MANIFEST, Reason, folders_above, manifest, parent};
 use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
 use crate::platform;
@@ -13,63 +14,42 @@ use crate::platform;
 /// What tools leave in folders unasked. It is nobody's work, and must not keep a removed module importable.
 const LITTER: [&str; 3] = ["__pycache__", ".DS_Store", "Thumbs.db"];
 
-/// Records the intent, moves the staged files into place, and records the result. That is the manifest on the
-/// stage.
+/// Records the intent, moves the staged files into place, and last the staged manifest.
 pub fn apply(out: &Path, lock: &Lock, changes: &Changes) -> Result<(), Diagnostic> {
-    let stage = lock.stage();
     let writes: Vec<(&str, Digest)> =
         changes.files.iter().filter_map(|file| Some((&*file.path, file.content.as_ref()?.digest))).collect();
-    let new_folders = check_folders(out, writes.iter().map(|&(path, _)| path))?;
-    check_files(out, changes)?;
-    stage.check()?;
+    let (stage, paths): (_, Vec<&str>) = (lock.stage(), writes.iter().map(|&(path, _)| path).collect());
+    check(out, changes)?;
+    stage.check(&paths)?;
+    lock.check()?;
 
     let earlier_intents = lock.intents();
     let recorded = earlier_intents.rfind('\n').map_or(0, |end| end + 1);
     let interrupted = || earlier_intents[..recorded].lines().filter_map(|line| Some(line.split_once(' ')?.1));
-    for path in interrupted() {
-        let _ = fs::remove_file(temporary(out, path));
-    }
+    moves::discard(out, interrupted().chain([MANIFEST]));
+
     let mut intents = String::new();
     manifest::write_lines(&mut intents, &writes);
-    lock.record(recorded, &intents).inspect_err(|_| _ = lock.record(recorded, ""))?;
+    let moves =
+        lock.record(recorded, &intents).and_then(|()| Moves::approach(out, stage, &paths)).inspect_err(|_| {
+            moves::discard(out, paths.iter().copied());
+            prune(out, paths.iter().copied());
+            let _ = lock.record(recorded, "");
+        })?;
 
     // Removals first, for a file system on which an old and a new name differ only in case.
     let removals = changes.files.iter().filter(|file| file.content.is_none());
     removals.clone().try_for_each(|file| remove(out, file))?;
-    // A folder that will not move, as to another file system, goes file by file.
-    let has_moved = |folder: &&str| fs::rename(stage.place(folder), out.join(folder)).is_ok();
-    let moved: BTreeSet<&str> = new_folders.into_iter().filter(has_moved).collect();
-    let is_single = |path: &&str| !folders_above(path).any(|folder| moved.contains(folder));
-    let singles: Vec<&str> = writes.iter().map(|&(path, _)| path).filter(is_single).collect();
-    singles.iter().try_for_each(|path| put_in_place(out, stage, path))?;
-
-    forget_bytecode(out, singles.into_iter().chain(removals.clone().map(|file| &*file.path)).chain(interrupted()));
-    prune(out, removals.map(|file| &*file.path).chain(changes.forgotten.iter().map(String::as_str)));
-    put_in_place(out, stage, MANIFEST)?;
-    stage.strike();
+    moves.finish(out)?;
+    let removed = removals.map(|file| &*file.path);
+    forget_bytecode(out, moves.files.into_iter().chain(removed.clone()).chain(interrupted()));
+    prune(out, removed.chain(changes.forgotten.iter().map(String::as_str)));
+    moves::put_in_place(&stage.place(MANIFEST), &out.join(MANIFEST))?;
     lock.record(0, "")
 }
 
-/// Makes sure that the files can be moved to these paths, and returns the topmost folders that are still to be made.
-fn check_folders<'a>(out: &Path, paths: impl Iterator<Item = &'a str>) -> Result<BTreeSet<&'a str>, Diagnostic> {
-    let (mut new_folders, mut last) = (BTreeSet::new(), None);
-    for path in paths.filter(|path| last.replace(parent(path)) != Some(parent(path))) {
-        if folders_above(path).any(|folder| new_folders.contains(folder)) {
-            continue;
-        }
-        let new = folders_above(path).find(|folder| !out.join(folder).is_dir());
-        if let Some(folder) = new.map(|folder| out.join(folder)).filter(|folder| folder.symlink_metadata().is_ok()) {
-            return Err(Diagnostic::io("create", &folder, &ErrorKind::AlreadyExists.into()));
-        }
-        let writable = platform::check_writable(&out.join(parent(new.unwrap_or(path))));
-        writable.map_err(|error| Diagnostic::io("write", &out.join(path), &error))?;
-        new_folders.extend(new);
-    }
-    Ok(new_folders)
-}
-
 /// Finds what would fail only once other files have been changed.
-fn check_files(out: &Path, changes: &Changes) -> Result<(), Diagnostic> {
+fn check(out: &Path, changes: &Changes) -> Result<(), Diagnostic> {
     for file in changes.files.iter().filter(|file| !matches!(file.reason, Reason::Missing | Reason::Stale)) {
         let path = out.join(&file.path);
         if path.symlink_metadata().is_ok_and(|metadata| metadata.is_dir()) {
@@ -88,10 +68,9 @@ fn check_files(out: &Path, changes: &Changes) -> Result<(), Diagnostic> {
 pub fn remove_all(out: &Path, lock: Lock, changes: &Changes) -> Result<(), Diagnostic> {
     lock.stage().put(MANIFEST, "");
     apply(out, &lock, changes)?;
-    for name in [MANIFEST, LOCK] {
-        fs::remove_file(out.join(name)).map_err(|error| Diagnostic::io("remove", &out.join(name), &error))?;
-    }
-    drop(lock);
+    let manifest = out.join(MANIFEST);
+    fs::remove_file(&manifest).map_err(|error| Diagnostic::io("remove", &manifest, &error))?;
+    lock.remove();
     let _ = fs::remove_dir(out);
     Ok(())
 }
@@ -100,39 +79,6 @@ pub fn remove_all(out: &Path, lock: Lock, changes: &Changes) -> Result<(), Diagn
 pub fn is_scratch(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     LITTER.contains(&&*name) || (name.starts_with(".k8sgen-") && name != MANIFEST)
-}
-
-/// `a` and `a/b`, for `a/b/c`.
-pub fn folders_above(path: &str) -> impl Iterator<Item = &str> {
-    path.match_indices('/').map(|(end, _)| &path[..end])
-}
-
-fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(parent, _)| parent)
-}
-
-fn put_in_place(out: &Path, stage: &Stage, path: &str) -> Result<(), Diagnostic> {
-    let (source, target) = (stage.place(path), out.join(path));
-    let moved = fs::rename(&source, &target).or_else(|error| match error.kind() {
-        ErrorKind::CrossesDevices | ErrorKind::NotFound => copy_in_place(out, &source, path),
-        _ => Err(error),
-    });
-    moved.map_err(|error| Diagnostic::io("replace", &target, &error))
-}
-
-/// For a folder of the SDK that is a link to another file system, or a mount.
-fn copy_in_place(out: &Path, source: &Path, path: &str) -> io::Result<()> {
-    let (mut source, copy) = (File::open(source)?, temporary(out, path));
-    fs::create_dir_all(out.join(parent(path)))?;
-    // Never through a link that stands there.
-    let _ = fs::remove_file(&copy);
-    io::copy(&mut source, &mut File::create_new(&copy)?)?;
-    fs::rename(&copy, out.join(path))
-}
-
-/// Follows from the path, so that the next build can remove it after a crash.
-fn temporary(out: &Path, path: &str) -> PathBuf {
-    out.join(parent(path)).join(format!(".k8sgen-{:.16}.tmp", Digest::of_bytes(path.as_bytes()).to_string()))
 }
 
 fn remove(out: &Path, file: &Change) -> Result<(), Diagnostic> {

@@ -8,7 +8,7 @@ use super::echo::Echoes;
 use super::monitor::Hint;
 use super::scope::{Concern, Scope};
 use super::{Message, Observer, Update};
-use crate::build::{Builder, Options, Prepared, Report};
+use crate::build::{Builder, Options, Prepared, Report, Trust};
 use crate::config::PackageConfig;
 use crate::diff::Diff;
 use crate::model::Module;
@@ -135,10 +135,8 @@ impl Package {
 
     pub fn prepare(&mut self, options: Options) -> Prepared {
         (self.is_due, self.is_output_touched) = (false, false);
-        if self.is_output_known {
-            self.builder.vouch_for_output();
-        }
-        self.builder.prepare(Options { force: self.is_forced, ..options })
+        let trust = if self.is_output_known { Trust::Output } else { Trust::Nothing };
+        self.builder.prepare(Options { force: self.is_forced, ..options }, trust)
     }
 
     pub fn apply(&mut self, prepared: Prepared, observer: &mut dyn Observer) -> Report {

@@ -325,3 +325,20 @@ fn the_installed_unit_runs_the_daemon() {
     assert!(!fs::exists(file).unwrap());
     space.run(&["daemon", "uninstall"]).succeeds().says("nothing is installed");
 }
+
+#[test]
+fn sync_looks_at_every_file_also_after_a_build_that_could_not_take_the_lock() {
+    let space = Space::with(&["widget.yaml", "gadget.yaml"]);
+    let daemon = space.daemon(&[]);
+    space.save_edit("crds/widget.yaml", add_field("colour"));
+    daemon.sync().succeeds();
+    space.remove("sdk/.k8sgen-lock");
+    std::os::unix::fs::symlink("elsewhere", space.path("sdk/.k8sgen-lock")).unwrap();
+    space.save_edit("crds/widget.yaml", add_field("shape"));
+    eventually(|| daemon.status()["state"] == "failing");
+
+    space.remove("sdk/python/pulumi_crds/gadgets/v1/Gadget.py");
+    std::fs::remove_file(space.path("sdk/.k8sgen-lock")).unwrap();
+    daemon.sync().succeeds();
+    space.assert_equals_clean_build();
+}

@@ -8,7 +8,7 @@ use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
 use crate::support::crd::{add_field, with_fields};
-use crate::support::watch::Watch;
+use crate::support::watch::{Watch, signal};
 use crate::support::{Run, Space, Tree, assert_same_tree, tree};
 
 /// Three states of a project, between which files are added, rewritten and removed.
@@ -54,7 +54,10 @@ fn a_build_that_is_killed_tears_nothing_and_the_next_one_mends_all() {
         (kills, kills_in_writes) = (kills + 1, kills_in_writes + usize::from(is_moving()));
 
         for (path, bytes) in space.tree("sdk") {
-            let is_scratch = path.ends_with('/') || path.starts_with(".k8sgen-stage/") || path == ".k8sgen-lock";
+            let is_scratch = path.ends_with('/')
+                || path.starts_with(".k8sgen-stage/")
+                || path.contains(".tmp")
+                || path == ".k8sgen-lock";
             assert!(is_scratch || clean.iter().any(|tree| tree.get(&path) == Some(&bytes)), "{path} is torn");
         }
         // The next build may want other files than the dead one did, and may be killed in its turn.
@@ -67,6 +70,51 @@ fn a_build_that_is_killed_tears_nothing_and_the_next_one_mends_all() {
     }
     println!("{kills} kills, {kills_in_writes} of them in the middle of a write");
     assert!(kills_in_writes > 0);
+}
+
+#[test]
+fn a_build_whose_staged_files_are_removed_fails_and_leaves_no_half_sdk() {
+    for victim in ["sdk", "sdk/.k8sgen-stage", "sdk/.k8sgen-stage/python"] {
+        let space = Space::empty().with_args(&["kubernetes:builtin"]);
+        // A build that is stopped too late, with its files already on the move, is tried again.
+        let is_caught = |_: &usize| {
+            let _ = fs::remove_dir_all(space.path("sdk"));
+            let mut command = space.command(&["build", "kubernetes:builtin"]);
+            let mut build = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+            let has_a_file = || space.exists("sdk/.k8sgen-stage/python/pulumi_kubernetes/apps/v1/_inputs.py");
+            while !has_a_file() && build.try_wait().unwrap().is_none() {
+                std::thread::sleep(Duration::from_micros(200));
+            }
+            if build.try_wait().unwrap().is_some() {
+                return false;
+            }
+            signal(build.id().into(), "STOP");
+            let is_in_time = has_a_file() && !space.exists("sdk/.k8sgen-stage/.k8sgen-manifest");
+            if is_in_time {
+                fs::rename(space.path(victim), space.path("removed")).unwrap();
+            }
+            signal(build.id().into(), "CONT");
+            let run = Run::from(build.wait_with_output().unwrap());
+            is_in_time.then(|| run.exits(2).says("was removed during the build")).is_some()
+        };
+        assert!((0..50).find(is_caught).is_some());
+        assert!(!space.exists("sdk/python"));
+        space.build();
+        space.assert_equals_clean_build();
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_under_one_folder_of_the_sdk_changes_nothing_either() {
+    let space = Space::with(&["widget.yaml"]);
+    fs::create_dir_all(space.path("sdk/python")).unwrap();
+    space.write("later/thing.json", with_fields("things.example.com", "Thing", &["a"]));
+    let script = "mount -t tmpfs -o size=1m none sdk/python; \"$0\" build crds; cp -r sdk before; \
+                  cat /dev/zero > sdk/python/filler || \"$0\" build later || rm sdk/python/filler; cp -r sdk after";
+    let Some(mut command) = space.in_namespace(script) else { return };
+    Run::from(command.output().unwrap()).succeeds().says("free some disk space");
+    assert_same_tree(&space.tree("after"), &space.tree("before"));
 }
 
 #[test]

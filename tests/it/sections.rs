@@ -32,6 +32,8 @@ fn an_edit_rewrites_the_types_of_its_own_kind_alone() {
     space.write("crds/Quince.json", kind("Quince", "colour"));
     let expected = ["inputs", "outputs"].map(|side| format!("{MODULE}/_types/Quince_{side}.py"));
     assert_eq!(space.build().written, expected);
+    let explained = space.run(&["explain", &format!("sdk/{}", expected[0])]).says("crds/Quince.json changed");
+    assert!(!explained.stdout.contains("Apple"), "{explained:?}");
 
     // Once a watcher has seen the module, it prints these two and the four files that list names.
     let watch = space.watch(&[]);

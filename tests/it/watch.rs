@@ -299,3 +299,30 @@ fn at_the_inotify_limit_it_polls_and_says_so() {
         catches_up(&space, &watch);
     }
 }
+
+#[test]
+fn a_file_that_a_build_removed_and_git_brought_back_is_still_restored() {
+    let (space, watch) = watched(&[]);
+    space.write("crds/other.json", with_fields("widgets.example.com", "Other", &["a"]));
+    catches_up(&space, &watch);
+    space.git(&["init"]);
+    space.commit();
+    space.remove("crds/other.json");
+    catches_up(&space, &watch);
+    space.git(&["checkout", "."]);
+    catches_up(&space, &watch);
+    space.remove("sdk/python/pulumi_crds/widgets/v1/Other.py");
+    catches_up(&space, &watch);
+}
+
+#[test]
+fn with_keep_going_a_broken_file_keeps_its_kinds_even_if_the_cache_is_gone() {
+    let (space, watch) = watched(&["--keep-going", "--cache-dir", "cache"]);
+    space.save("crds/other.json", with_fields("widgets.example.com", "Other", &["a"]));
+    watch.built();
+    let before = space.tree("sdk/python");
+    space.remove("cache");
+    space.save("crds/other.json", "{ broken");
+    watch.until(|event| event["diagnostics"].is_array());
+    assert_same_tree(&space.tree("sdk/python"), &before);
+}

@@ -1,9 +1,9 @@
 //! Args classes, TypedDicts, output classes and enums.
 
-use super::hints::{Helper, Hints, Scope, Side};
+use super::hints::{Helper, Hints, Scope, Usage};
 use super::text::{Quoted, docstring};
-use crate::emit::{docs, put};
-use crate::model::{EnumType, Field, ObjectType};
+use crate::emit::{Side, docs, put};
+use crate::model::{EnumType, Field, ObjectType, Package};
 use crate::names::python as names;
 
 /// What an output class inherits from `dict`, and a field may hide, as it does in the official SDK.
@@ -18,22 +18,52 @@ pub fn enumeration(mut out: &mut String, scope: &Scope, each: &EnumType) {
     }
 }
 
-/// The class that the type has under this suffix.
-pub fn of_type(out: &mut String, scope: &Scope, each: &ObjectType, suffix: &str) {
-    let (hints, description) = (Hints::new(scope, &each.fields), each.description.as_deref().unwrap_or_default());
-    match suffix {
-        "Args" => args_class(out, &hints, &format!("{}Args", each.name), description, &each.fields, each.open),
-        "ArgsDict" => typed_dict(out, &hints, each),
-        _ => output_class(out, &hints, each),
+/// The classes that one type has.
+#[derive(Clone, Copy)]
+pub enum Class {
+    Args,
+    Dict,
+    Output,
+}
+
+impl Class {
+    pub fn all(package: &Package, side: Side) -> &'static [Self] {
+        match side {
+            Side::Input if package.settings.has_dicts() => &[Self::Args, Self::Dict],
+            Side::Input => &[Self::Args],
+            Side::Output => &[Self::Output],
+        }
+    }
+
+    /// What each of them adds to the name of the type.
+    pub fn suffixes(package: &Package, side: Side) -> Vec<&'static str> {
+        Self::all(package, side).iter().map(|class| class.suffix()).collect()
+    }
+
+    pub fn suffix(self) -> &'static str {
+        match self {
+            Self::Args => "Args",
+            Self::Dict => "ArgsDict",
+            Self::Output => "",
+        }
+    }
+
+    pub fn print(self, out: &mut String, scope: &Scope, each: &ObjectType) {
+        let (hints, description) = (Hints::new(scope, &each.fields), each.description.as_deref().unwrap_or_default());
+        match self {
+            Self::Args => args_class(out, &hints, &format!("{}Args", each.name), description, &each.fields, each.open),
+            Self::Dict => typed_dict(out, &hints, each),
+            Self::Output => output_class(out, &hints, each),
+        }
     }
 }
 
 pub fn args_class(mut out: &mut String, hints: &Hints, name: &str, description: &str, fields: &[Field], open: bool) {
     put!(out, "\n\nclass {name}({}):", hints.scope.helper(Helper::Args));
     class_docstring(out, description);
-    constructor(out, hints, fields, Side::Given, open);
+    constructor(out, hints, fields, Usage::Given, open);
     for field in fields {
-        getter(out, hints, field, Side::Held, None);
+        getter(out, hints, field, Usage::Held, None);
     }
 }
 
@@ -45,7 +75,7 @@ fn typed_dict(mut out: &mut String, hints: &Hints, each: &ObjectType) {
         if !field.required {
             out.extend([hints.scope.helper(Helper::NotRequired), "["]);
         }
-        hints.annotation(out, &field.ty, Side::Given, false, None);
+        hints.annotation(out, &field.ty, Usage::Given, false, None);
         out.push_str(if field.required { "\n" } else { "]\n" });
         docstring(out, "    ", &docs::of_field(field));
     }
@@ -57,9 +87,9 @@ fn typed_dict(mut out: &mut String, hints: &Hints, each: &ObjectType) {
 fn output_class(mut out: &mut String, hints: &Hints, each: &ObjectType) {
     put!(out, "\n\nclass {}({}):", each.name, hints.scope.helper(Helper::Record));
     class_docstring(out, each.description.as_deref().unwrap_or_default());
-    constructor(out, hints, &each.fields, Side::Output, false);
+    constructor(out, hints, &each.fields, Usage::Output, false);
     for field in &each.fields {
-        getter(out, hints, field, Side::Output, None);
+        getter(out, hints, field, Usage::Output, None);
     }
 }
 
@@ -74,17 +104,17 @@ fn required_first(fields: &[Field]) -> impl Iterator<Item = &Field> {
     fields.iter().filter(|field| field.required).chain(fields.iter().filter(|field| !field.required))
 }
 
-fn constructor(mut out: &mut String, hints: &Hints, fields: &[Field], side: Side, open: bool) {
+fn constructor(mut out: &mut String, hints: &Hints, fields: &[Field], usage: Usage, open: bool) {
     let receiver = if fields.iter().any(|field| &*field.python == "self") { "__self__" } else { "self" };
     out.extend(["    def __init__(\n        ", receiver, ",\n"]);
     out.push_str(if open { "        /,\n" } else { "" });
     out.push_str(if fields.is_empty() { "" } else { "        *,\n" });
     for field in required_first(fields) {
-        parameter(out, hints, field, side);
+        parameter(out, hints, field, usage);
     }
     let unknown = open.then(|| unknown_parameter(out, hints));
     out.push_str("    ) -> None:\n");
-    if side == Side::Given {
+    if usage == Usage::Given {
         parameter_docs(out, fields);
     }
     out.extend(["        ", hints.scope.helper(Helper::Assign), "("]);
@@ -103,9 +133,9 @@ pub fn constants(fields: &[Field]) -> impl Iterator<Item = (&str, &str)> {
     fields.iter().filter_map(|field| Some((&*field.python, field.constant.as_deref()?)))
 }
 
-pub fn parameter(out: &mut String, hints: &Hints, field: &Field, side: Side) {
+pub fn parameter(out: &mut String, hints: &Hints, field: &Field, usage: Usage) {
     out.extend(["        ", &field.python, ": "]);
-    hints.annotation(out, &field.ty, side, !field.required, None);
+    hints.annotation(out, &field.ty, usage, !field.required, None);
     out.push_str(if field.required { ",\n" } else { " = None,\n" });
 }
 
@@ -128,10 +158,10 @@ pub fn parameter_docs(out: &mut String, fields: &[Field]) {
     docstring(out, "        ", &text);
 }
 
-pub fn getter(mut out: &mut String, hints: &Hints, field: &Field, side: Side, wrapper: Option<Helper>) {
+pub fn getter(mut out: &mut String, hints: &Hints, field: &Field, usage: Usage, wrapper: Option<Helper>) {
     out.extend(["\n    @", hints.scope.helper(Helper::Field), "\n    def ", &field.python, "(self) -> "]);
-    hints.annotation(out, &field.ty, side, !field.required, wrapper);
-    let hides_a_method = side == Side::Output && wrapper.is_none() && DICT_METHODS.contains(&&*field.python);
+    hints.annotation(out, &field.ty, usage, !field.required, wrapper);
+    let hides_a_method = usage == Usage::Output && wrapper.is_none() && DICT_METHODS.contains(&&*field.python);
     out.push_str(if hides_a_method { ":  # type: ignore[override]\n" } else { ":\n" });
     docstring(out, "        ", &docs::of_field(field));
     put!(out, "        return {}({})", hints.scope.helper(Helper::OnWire), Quoted(&field.wire));

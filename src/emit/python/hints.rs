@@ -66,9 +66,9 @@ const HELPERS: [(&str, &str, &str); 22] = [
     ("._runtime", "parse_bool", "_parse_bool"),
 ];
 
-/// Which side of a type a hint is for.
+/// What a hint is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Side {
+pub enum Usage {
     /// What a program may pass: a class or a dictionary, at any depth.
     Given,
     /// The getter of an Args class. Pulumi translates keys by this hint, and only if it names one class.
@@ -218,12 +218,12 @@ impl<'s, 'a> Hints<'s, 'a> {
     }
 
     /// The hint of a parameter or a getter. It is quoted if it names a class, which may be defined further down.
-    pub fn annotation(&self, out: &mut String, ty: &Type, side: Side, optional: bool, wrapper: Option<Helper>) {
-        let quote = if self.names_a_class(ty, side) { "\"" } else { "" };
+    pub fn annotation(&self, out: &mut String, ty: &Type, usage: Usage, optional: bool, wrapper: Option<Helper>) {
+        let quote = if self.names_a_class(ty, usage) { "\"" } else { "" };
         out.push_str(quote);
         let plain = |out: &mut String| {
-            self.hint(out, ty, side);
-            if optional && !self.is_any(ty, side) {
+            self.hint(out, ty, usage);
+            if optional && !self.is_any(ty, usage) {
                 out.push_str(" | None");
             }
         };
@@ -234,43 +234,43 @@ impl<'s, 'a> Hints<'s, 'a> {
         out.push_str(quote);
     }
 
-    fn names_a_class(&self, ty: &Type, side: Side) -> bool {
+    fn names_a_class(&self, ty: &Type, usage: Usage) -> bool {
         match ty {
-            _ if self.is_any(ty, side) => false,
-            Type::List(inner) | Type::Map(inner) => self.names_a_class(inner, side),
-            Type::Union(members) => members.iter().any(|member| self.names_a_class(member, side)),
-            Type::Object(reference) => !(reference.open && side == Side::Output),
+            _ if self.is_any(ty, usage) => false,
+            Type::List(inner) | Type::Map(inner) => self.names_a_class(inner, usage),
+            Type::Union(members) => members.iter().any(|member| self.names_a_class(member, usage)),
+            Type::Object(reference) => !(reference.open && usage == Usage::Output),
             _ => false,
         }
     }
 
     /// Pulumi fails on a list or a dictionary whose hint is a union.
-    fn is_any(&self, ty: &Type, side: Side) -> bool {
+    fn is_any(&self, ty: &Type, usage: Usage) -> bool {
         let is_container = |member: &Type| matches!(member, Type::List(_) | Type::Map(_) | Type::Object(_));
         match ty {
             // The official SDK's hint for an int-or-string that is read back, which programs have come to rely on.
-            Type::Union(members) if side == Side::Output && self.scope.package.builtin && members[0] == Type::Int => {
+            Type::Union(members) if usage == Usage::Output && self.scope.package.builtin && members[0] == Type::Int => {
                 true
             }
-            Type::Union(members) => side != Side::Given && members.iter().any(is_container),
+            Type::Union(members) => usage != Usage::Given && members.iter().any(is_container),
             _ => *ty == Type::Any,
         }
     }
 
-    fn hint(&self, out: &mut String, ty: &Type, side: Side) {
-        if self.is_any(ty, side) {
+    fn hint(&self, out: &mut String, ty: &Type, usage: Usage) {
+        if self.is_any(ty, usage) {
             return out.push_str(self.scope.helper(Helper::Any));
         }
-        match side {
-            Side::Output => self.plain(out, ty, side),
-            Side::Given if self.scope.package.settings.has_dicts() && ty.has_objects() => {
-                self.generic(out, Helper::Nested, |out| self.plain(out, ty, side));
+        match usage {
+            Usage::Output => self.plain(out, ty, usage),
+            Usage::Given if self.scope.package.settings.has_dicts() && ty.has_objects() => {
+                self.generic(out, Helper::Nested, |out| self.plain(out, ty, usage));
             }
-            Side::Given | Side::Held => self.generic(out, Helper::Input, |out| self.plain(out, ty, side)),
+            Usage::Given | Usage::Held => self.generic(out, Helper::Input, |out| self.plain(out, ty, usage)),
         }
     }
 
-    fn plain(&self, out: &mut String, ty: &Type, side: Side) {
+    fn plain(&self, out: &mut String, ty: &Type, usage: Usage) {
         match ty {
             Type::Any => out.push_str(self.scope.helper(Helper::Any)),
             Type::Bool => self.builtin(out, "bool"),
@@ -279,29 +279,30 @@ impl<'s, 'a> Hints<'s, 'a> {
             Type::String => self.builtin(out, "str"),
             Type::Enum(name) => out.push_str(name),
             Type::Literals(values) => self.generic(out, Helper::Literal, |out| literals(out, values)),
-            Type::List(item) => self.generic(out, Helper::Sequence, |out| self.hint(out, item, side)),
+            Type::List(item) => self.generic(out, Helper::Sequence, |out| self.hint(out, item, usage)),
             Type::Map(value) => self.generic(out, Helper::Mapping, |out| {
                 self.builtin(out, "str");
                 out.push_str(", ");
-                self.hint(out, value, side);
+                self.hint(out, value, usage);
             }),
             Type::Union(members) => {
                 // The wire holds an enum's value, not its member.
-                let members = members.iter().filter(|member| side != Side::Output || !matches!(member, Type::Enum(_)));
+                let members =
+                    members.iter().filter(|member| usage != Usage::Output || !matches!(member, Type::Enum(_)));
                 for (index, member) in members.enumerate() {
                     out.push_str(if index == 0 { "" } else { " | " });
-                    self.plain(out, member, side);
+                    self.plain(out, member, usage);
                 }
             }
-            Type::Object(reference) => self.object(out, reference, side),
+            Type::Object(reference) => self.object(out, reference, usage),
         }
     }
 
-    fn object(&self, out: &mut String, reference: &TypeRef, side: Side) {
+    fn object(&self, out: &mut String, reference: &TypeRef, usage: Usage) {
         if reference.open {
-            self.plain(out, &Type::Any.map(), side);
+            self.plain(out, &Type::Any.map(), usage);
             // Pulumi would drop the unknown fields on the way into an output class.
-            if side == Side::Output {
+            if usage == Usage::Output {
                 return;
             }
             out.push_str(" | ");
@@ -312,11 +313,11 @@ impl<'s, 'a> Hints<'s, 'a> {
             out.push_str(&reference.name);
             out.push_str(suffix);
         };
-        match side {
-            Side::Output => class("", "outputs.", ""),
-            Side::Held | Side::Given => class("", "", "Args"),
+        match usage {
+            Usage::Output => class("", "outputs.", ""),
+            Usage::Held | Usage::Given => class("", "", "Args"),
         }
-        if side == Side::Given && self.scope.package.settings.has_dicts() {
+        if usage == Usage::Given && self.scope.package.settings.has_dicts() {
             class(" | ", "", "ArgsDict");
         }
     }

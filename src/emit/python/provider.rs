@@ -1,10 +1,9 @@
 //! `Provider` and the types of its settings.
 
-use super::classes::{args_class, class_docstring, of_type};
+use super::classes::{Class, args_class, class_docstring};
 use super::hints::{Helper, Hints, Scope};
 use super::resource::constructors;
 use super::text::Quoted;
-use super::types;
 use crate::emit::{Side, put};
 use crate::model::provider::{GROUPS, Group, Kind, PROVIDER};
 use crate::model::{Field, ModuleId, ObjectType, Package, TypeRef};
@@ -12,7 +11,7 @@ use crate::names::python as names;
 
 /// The public names of `provider.py`.
 pub fn exports(package: &Package) -> Vec<String> {
-    let suffixes = types::suffixes(package, Side::Input);
+    let suffixes = Class::suffixes(package, Side::Input);
     let groups = GROUPS.iter().flat_map(|group| suffixes.iter().map(|suffix| format!("{}{suffix}", group.name)));
     groups.chain(["Provider".into(), "ProviderArgs".into()]).collect()
 }
@@ -33,7 +32,7 @@ pub fn file(package: &Package) -> String {
             open: false,
             is_resource: false,
         };
-        types::suffixes(package, Side::Input).iter().for_each(|suffix| of_type(&mut out, &scope, &ty, suffix));
+        Class::all(package, Side::Input).iter().for_each(|class| class.print(&mut out, &scope, &ty));
     }
     let fields = fields(&PROVIDER, &root);
     let hints = Hints::new(&scope, &fields);

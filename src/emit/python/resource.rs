@@ -1,7 +1,7 @@
 //! The file of one resource: its arguments and its class.
 
 use super::classes::{self, args_class, class_docstring, constants, getter, parameter, parameter_docs};
-use super::hints::{Helper, Hints, Scope, Side};
+use super::hints::{Helper, Hints, Scope, Usage};
 use super::text::{Quoted, quoted_list};
 use crate::emit::{docs, put};
 use crate::model::{Field, Identity, Package, Resource};
@@ -46,7 +46,7 @@ pub fn file(package: &Package, resource: &Resource) -> String {
     put!(out, "    )\n");
     constructors(&mut out, &hints, &args, inputs, resource.open);
     for field in outputs {
-        getter(&mut out, &hints, field, Side::Output, Some(Helper::Output));
+        getter(&mut out, &hints, field, Usage::Output, Some(Helper::Output));
     }
     scope.file(&format!("{name} of {}.", identity.gvk.api_version()), None, out)
 }
@@ -65,7 +65,7 @@ pub fn constructors(mut out: &mut String, hints: &Hints, args: &str, fields: &[F
         put!(out, "        *,");
     }
     for field in fields {
-        parameter(out, hints, field, Side::Given);
+        parameter(out, hints, field, Usage::Given);
     }
     if open {
         classes::unknown_parameter(out, hints);

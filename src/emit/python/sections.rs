@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::classes;
+use super::classes::{self, Class};
 use super::hints::Scope;
 use super::text::{Quoted, header, quoted_list};
 use super::types::{self, Files};
@@ -61,7 +61,7 @@ pub fn index(package: &Package, module: &Module) -> (String, String) {
 }
 
 pub fn gatherer(package: &Package, module: &Module, side: Side) -> (String, String) {
-    let suffixes = types::suffixes(package, side);
+    let suffixes = Class::suffixes(package, side);
     let mut out = header(&format!("The {} types of {}. Each loads when it is first used.", side.name(), module.id));
     put!(out, "\nimport typing as _typing\n\nfrom ..._runtime import gather as _gather");
     module.enums.iter().for_each(|each| put!(out, "from .{FOLDER} import {0} as {0}", each.name));

@@ -34,7 +34,8 @@ pub fn docstring(out: &mut String, indent: &str, text: &str) {
         return;
     }
     // A lone quote is harmless, except beside two more or beside the closing ones.
-    let quotes_too = text.trim_ascii_end().ends_with('"') || text.contains("\"\"\"");
+    let has_three = || memchr::memchr_iter(b'"', text.as_bytes()).any(|at| text[at..].starts_with("\"\"\""));
+    let quotes_too = text.trim_ascii_end().ends_with('"') || has_three();
     let is_plain = !quotes_too && every_byte(text, |byte| (is_printable(byte) | (byte == b'\n')) & (byte != b'\\'));
     out.extend([indent, "\"\"\""]);
     let mut start = 0;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::classes::Class;
 use super::hints::Scope;
 use super::{aliases, classes};
 use crate::emit::Side;
@@ -15,15 +16,6 @@ pub fn public_stem(side: Side) -> &'static str {
     match side {
         Side::Input => "_inputs",
         Side::Output => "outputs",
-    }
-}
-
-/// What a type's name takes to name each of its classes.
-pub fn suffixes(package: &Package, side: Side) -> &'static [&'static str] {
-    match side {
-        Side::Input if package.settings.has_dicts() => &["Args", "ArgsDict"],
-        Side::Input => &["Args"],
-        Side::Output => &[""],
     }
 }
 
@@ -49,13 +41,13 @@ pub fn of_module(package: &Package, module: &Module, side: Side) -> Files {
 
 /// Appends the classes of the file `stem`. If their aliases do not fit beside them, it returns the files that have those.
 pub fn print(body: &mut String, scope: &Scope, types: &[Arc<ObjectType>], side: Side, stem: &str) -> Files {
-    let suffixes = suffixes(scope.package, side);
+    let suffixes = &Class::suffixes(scope.package, side);
     let aliases_fit = aliases::fit(types, suffixes);
     for each in children_first(types) {
-        for suffix in suffixes {
-            classes::of_type(body, scope, each, suffix);
+        for class in Class::all(scope.package, side) {
+            class.print(body, scope, each);
             if aliases_fit {
-                aliases::print(body, each, suffix);
+                aliases::print(body, each, class.suffix());
             }
         }
     }
