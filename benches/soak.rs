@@ -39,13 +39,10 @@ fn main() {
     assert_eq!(daemon.start.code, Some(0), "{:?}", daemon.start);
     let memory = || daemon.status()["memory_bytes"].as_u64().unwrap() as f64;
     let mut random = TestRng::from_seed(RngAlgorithm::ChaCha, &[1; 32]);
-    let (started, mut early, mut most) = (Instant::now(), 0.0, 0.0_f64);
+    let (started, mut early) = (Instant::now(), 0.0);
     for step in 1..=edits {
         edit(&space, &names, step, random.next_u32() as usize);
         daemon.sync().succeeds();
-        if step % edits.div_ceil(100) == 0 {
-            most = most.max(memory());
-        }
         if step % edits.div_ceil(10) == 0 {
             let now = memory();
             early = if early == 0.0 { now } else { early };
@@ -56,13 +53,18 @@ fn main() {
     let before = processor_time(pid);
     std::thread::sleep(Duration::from_secs(idle as u64));
     let idle_share = (processor_time(pid) - before).as_secs_f64() / idle as f64;
+    let most = peak_memory(pid);
     drop(daemon);
     space.assert_equals_clean_build();
 
-    let (input, most) = (input_bytes as f64, most.max(last));
+    let input = input_bytes as f64;
     println!("{edits} edits of {count} CRDs ({:.1} MB) end equal to a clean build", input / 1e6);
     println!("memory at the end, against after a tenth of the edits: {:.2} (at most 1.10)", last / early);
-    println!("most memory ({:.1} MB), against the input: {:.2} (under 3)", most / 1e6, most / input);
+    println!(
+        "peak memory, the first build included ({:.1} MB), against the input: {:.2} (under 3)",
+        most / 1e6,
+        most / input
+    );
     println!("idle for {idle} s, share of a core: {:.3}% (under 0.1%)", idle_share * 100.0);
 }
 
@@ -96,6 +98,12 @@ fn edit(space: &Space, names: &[String], step: usize, random: usize) {
         let earlier = after.strip_prefix("              soak").and_then(|rest| rest.split_once('\n'));
         format!("{before}              soak{step}: {{type: string}}\n{}", earlier.map_or(after, |(_, rest)| rest))
     });
+}
+
+/// In bytes, over the whole life of the process.
+fn peak_memory(pid: u64) -> f64 {
+    let status = fs::read_to_string(format!("/proc/{pid}/status")).unwrap();
+    status.split_once("VmHWM:").unwrap().1.split_whitespace().next().unwrap().parse::<f64>().unwrap() * 1024.0
 }
 
 /// Linux counts it in hundredths of a second.

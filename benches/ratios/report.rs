@@ -33,6 +33,8 @@ pub enum Target {
     AtMost(f64),
     /// Theirs over ours.
     BetterBy(f64),
+    /// Theirs over a floor: the most that any generator could reach.
+    Ceiling,
 }
 
 impl Report {
@@ -56,14 +58,11 @@ impl Report {
     ) {
         let quotient = ours.median / theirs.median;
         let bound = if was_stopped { "over " } else { "" };
+        let times = format!("{bound}{:.1} times", 1.0 / quotient);
         let (ratio, is_met, shown, wanted) = match target {
             Target::AtMost(most) => (quotient, quotient <= most, format!("{quotient:.2}"), format!("at most {most}")),
-            Target::BetterBy(least) => (
-                1.0 / quotient,
-                quotient * least <= 1.0,
-                format!("{bound}{:.1} times", 1.0 / quotient),
-                format!("{least} times"),
-            ),
+            Target::BetterBy(least) => (1.0 / quotient, quotient * least <= 1.0, times, format!("{least} times")),
+            Target::Ceiling => (1.0 / quotient, true, times, "none: the best possible".into()),
         };
         let verdict = if is_met {
             ""

@@ -3,10 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::Duration;
 
 use crate::Options;
 use crate::measure::{self, Figure, Run};
-use crate::report::{Report, Target::BetterBy};
+use crate::report::{Report, Target};
 use crate::workloads::Bench;
 
 const DEPLOYMENT: &str = r#"import pulumi_kubernetes as k8s
@@ -16,6 +17,12 @@ k8s.apps.v1.Deployment(
     spec={"selector": {}, "template": {"spec": {"containers": [{"name": "web", "imagee": "nginx"}]}}},
 )
 "#;
+
+/// What each checker must read for any Pulumi program.
+const BARE_PYTHON: &str = "import pulumi\n\npulumi.CustomResource(\"a:b:C\", \"web\")\n";
+const BARE_TYPESCRIPT: &str = "import * as pulumi from \"@pulumi/pulumi\";\npulumi.output(\"web\");\n";
+
+const CHECKS: usize = 5;
 
 /// Prints the milliseconds until the classes are at hand, and until the first resource is registered.
 const IMPORT: &str = r#"import time
@@ -50,6 +57,7 @@ fn python(bench: &Bench, bin: &Path, report: &mut Report) {
     let folder = bench.vacant("program");
     fs::create_dir(&folder).unwrap();
     fs::write(folder.join("deployment.py"), DEPLOYMENT).unwrap();
+    fs::write(folder.join("bare.py"), BARE_PYTHON).unwrap();
     let tool = |name: &str, ours: bool| {
         let mut command = Command::new(bin.join(name));
         command.current_dir(&folder).env_remove("PYTHONDONTWRITEBYTECODE").env("PYRIGHT_PYTHON_IGNORE_WARNINGS", "1");
@@ -57,66 +65,62 @@ fn python(bench: &Bench, bin: &Path, report: &mut Report) {
         command
     };
 
+    let import = |ours| measure::run(tool("python", ours).args(["-c", IMPORT]), 0);
     // The first run writes the bytecode.
-    let imports =
-        |ours| (0..10).map(|_| measure::run(tool("python", ours).args(["-c", IMPORT]), 0)).skip(1).collect::<Vec<_>>();
-    let [ours, theirs] = [true, false].map(imports);
+    let (ours, theirs): (Vec<Run>, Vec<Run>) = (0..16).map(|_| (import(true), import(false))).skip(1).unzip();
     for (line, measure) in ["Python: import two kinds", "Python: up to the first resource"].into_iter().enumerate() {
         let figure = |runs: &[Run]| {
             Figure::of("ms", runs.iter().map(|run| run.output.lines().nth(line).unwrap().parse().unwrap()))
         };
-        report.add(measure, figure(&ours), "the published 4.20.0", figure(&theirs), BetterBy(3.0));
+        report.add(measure, figure(&ours), "the published 4.20.0", figure(&theirs), Target::BetterBy(3.0));
     }
 
     let python = bin.join("python");
     let checkers =
         [("mypy", ["--cache-dir", "/dev/null"], 1.0), ("pyright", ["--pythonpath", python.to_str().unwrap()], 2.0)];
     for (checker, options, target) in checkers {
-        let check = |ours: bool| {
-            let run = measure::run_for(
-                std::time::Duration::from_secs(200),
-                tool(checker, ours).args(options).arg("deployment.py"),
-            );
-            assert!(
-                run.code.is_some() && (!ours || run.output.contains("deployment.py:") && run.code == Some(1)),
-                "{}",
-                run.output
-            );
-            run
-        };
-        let (ours, theirs): (Vec<Run>, Vec<Run>) = (0..3).map(|_| (check(true), check(false))).unzip();
-        let measure = format!("{checker}: a misspelt key");
-        report.add(&measure, Figure::time(&ours), "the published 4.20.0", Figure::time(&theirs), BetterBy(target));
+        let check =
+            |ours, file| measure::run_for(Duration::from_secs(200), tool(checker, ours).args(options).arg(file));
+        let rounds = (0..CHECKS).map(|_| {
+            let runs = [check(true, "deployment.py"), check(false, "deployment.py"), check(false, "bare.py")];
+            let [ours, theirs, bare] = &runs;
+            assert!(ours.code == Some(1) && ours.output.contains("deployment.py:"), "{}", ours.output);
+            assert!(theirs.code.is_some() && bare.code == Some(0), "{}\n{}", theirs.output, bare.output);
+            runs
+        });
+        add_checker(report, checker, "a misspelt key", "the published 4.20.0", target, &rounds.collect::<Vec<_>>());
     }
+}
+
+/// Each round has a run on our SDK, one on theirs, and one on Pulumi alone.
+fn add_checker(report: &mut Report, checker: &str, task: &str, against: &str, target: f64, rounds: &[[Run; 3]]) {
+    let [ours, theirs, bare] =
+        [0, 1, 2].map(|side| Figure::of("ms", rounds.iter().map(|runs| runs[side].milliseconds)));
+    report.add(&format!("{checker}: {task}"), ours, against, theirs, Target::BetterBy(target));
+    report.add(&format!("{checker}: Pulumi without any SDK"), bare, against, theirs, Target::Ceiling);
 }
 
 fn typescript(bench: &Bench, node: &Path, report: &mut Report) {
     bench.cold(&bench.nine_specs(), "nodejs");
     std::os::unix::fs::symlink(node.join("node_modules"), bench.path("node_modules")).unwrap();
-    let check = |package: &str| {
+    let deployment = |package: &str| {
         let spec = "{ selector: {}, template: { spec: { containers: [{ name: \"web\", image: \"nginx\" }] } } }";
-        let program =
-            format!("import * as k8s from \"{package}\";\nnew k8s.apps.v1.Deployment(\"web\", {{ spec: {spec} }});\n");
-        fs::write(bench.path("program.ts"), program).unwrap();
-        let mut tsc = Command::new(node.join("node_modules/.bin/tsc"));
-        tsc.args([
-            "--strict",
-            "--noEmit",
-            "--skipLibCheck",
-            "--target",
-            "es2020",
-            "--lib",
-            "es2020",
-            "--types",
-            "node",
-            "--module",
-            "commonjs",
-            "program.ts",
-        ]);
-        measure::run(tsc.current_dir(bench.path("")), 0)
+        format!("import * as k8s from \"{package}\";\nnew k8s.apps.v1.Deployment(\"web\", {{ spec: {spec} }});\n")
     };
-    let (ours, theirs): (Vec<Run>, Vec<Run>) =
-        (0..3).map(|_| (check("./sdk/nodejs"), check("@pulumi/kubernetes"))).unzip();
-    report.add("tsc: a Deployment", Figure::time(&ours), "`@pulumi/kubernetes`", Figure::time(&theirs), BetterBy(2.0));
+    let check = |program: String| {
+        fs::write(bench.path("program.ts"), program).unwrap();
+        let options = "--strict --noEmit --skipLibCheck --target es2020 --lib es2020 --types node --module commonjs";
+        let mut tsc = Command::new(node.join("node_modules/.bin/tsc"));
+        measure::run(tsc.args(options.split(' ')).arg("program.ts").current_dir(bench.path("")), 0)
+    };
+    let round = |_| [deployment("./sdk/nodejs"), deployment("@pulumi/kubernetes"), BARE_TYPESCRIPT.into()].map(check);
+    add_checker(
+        report,
+        "tsc",
+        "a Deployment",
+        "`@pulumi/kubernetes`",
+        2.0,
+        &(0..CHECKS).map(round).collect::<Vec<_>>(),
+    );
     fs::remove_file(bench.path("node_modules")).unwrap();
 }
