@@ -23,7 +23,6 @@ pub const TAG_FILE: &str = "CACHEDIR.TAG";
 pub const TAG: &str = "Signature: 8a477f597d28d172789f06886806bc55\n# The cache of k8sgen. It is safe to delete.\n";
 
 /// The records of one package. Without a folder it holds nothing.
-#[derive(Default)]
 pub struct Cache {
     folder: Option<PathBuf>,
     failure: Mutex<Option<Diagnostic>>,

@@ -5,10 +5,13 @@
 // Values
 #[warn(clippy::disallowed_methods)]
 mod config;
+#[warn(clippy::disallowed_methods)]
 mod diagnostic;
+#[warn(clippy::disallowed_methods)]
 mod digest;
 #[warn(clippy::disallowed_methods)]
 mod model;
+#[warn(clippy::disallowed_methods)]
 mod progress;
 
 // Read

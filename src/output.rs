@@ -236,7 +236,7 @@ impl Change {
         let path = out.join(&self.path);
         let (state, remedy) = match (self.reason, &self.content) {
             (Reason::Edited, Some(_)) => ("was edited by hand", "to overwrite it"),
-            (Reason::Edited, None) => ("was edited by hand, and is no longer part of the SDK", "to delete it"),
+            (Reason::Edited, None) => ("was edited by hand, and is due to be removed", "to remove it"),
             (Reason::Foreign, _) => ("is in the way, and k8sgen did not write it", "to overwrite it"),
             (Reason::Missing | Reason::Stale | Reason::LeftOver, _) => return None,
         };

@@ -10,7 +10,7 @@ use crate::source::Policy;
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct ProjectArgs {
-    /// Where the schemas are; without any, the packages of k8sgen.toml are built
+    /// Where the schemas are [default: the packages of k8sgen.toml]
     ///
     /// A file (JSON or YAML, maybe gzipped), a folder, `-`, a URL, `kubernetes:builtin`, `kubernetes:1.33`,
     /// `git+URL@REF#PATH`, `helm:CHART[@VERSION]` or `cluster:[CONTEXT]`. Where two disagree, the later one wins.
@@ -60,7 +60,7 @@ pub struct PackageArgs {
 /// Where the configuration and the cache are.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct PlaceArgs {
-    /// Read when no SOURCE is given [default: the nearest k8sgen.toml]
+    /// The configuration file [default: the nearest k8sgen.toml]
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,
 

@@ -24,7 +24,7 @@ Examples:
 const MOST_SOURCES: usize = 20;
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_arg("no_cache", |arg| arg.hide(true)))]
 pub struct Args {
     /// A generated file
     path: PathBuf,

@@ -28,7 +28,11 @@ Examples:
 const EMPTY_SOURCE: &str = "crds";
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(
+    after_help = EXAMPLES,
+    mut_arg("languages", |arg| arg.help("A language to generate; repeatable [default: that of Pulumi.yaml, else python]")),
+    mut_arg("name", |arg| arg.long_help(None))
+)]
 pub struct Args {
     /// Where the schemas are [default: those found below this folder]
     #[arg(value_name = "SOURCE")]

@@ -11,7 +11,7 @@ pub fn wiring(package: &Package, language: Language, folder: &str) -> Vec<String
         Language::Python => vec![format!("pip install -e {folder}    # or: uv add --editable {folder}")],
         Language::Nodejs => vec![format!("npm install {path}    # or: pnpm add link:{folder}")],
         Language::Go => super::go::wiring(package, &path),
-        Language::Schema => vec![format!("pulumi package gen-sdk {folder}/schema.json --language dotnet")],
+        Language::Schema => vec![format!("pulumi package gen-sdk {folder}/schema.json --language dotnet    # or java")],
     }
 }
 

@@ -18,6 +18,9 @@ use crate::{output, platform};
 const POLL: Duration = Duration::from_millis(500);
 /// Some changes give no event, such as a mount or a write through a hard link.
 const SAFETY_POLL: Duration = Duration::from_secs(60);
+/// In a large project the pause is this many times as long as such a poll, so that an idle watcher costs next to nothing.
+const PAUSE_PER_POLL: u32 = 4000;
+const LONGEST_PAUSE: Duration = Duration::from_secs(600);
 
 /// Something happened at a real path.
 pub struct Hint {
@@ -32,6 +35,7 @@ pub struct Monitor {
     watcher: Option<RecommendedWatcher>,
     is_polling: bool,
     last_poll: Instant,
+    safety_pause: Duration,
     /// Of all that the last poll saw.
     seen: Option<Digest>,
     has_doubt: bool,
@@ -39,7 +43,15 @@ pub struct Monitor {
 
 impl Monitor {
     pub fn new(sender: Sender<Message>, is_polling: bool) -> Self {
-        Self { sender, watcher: None, is_polling, last_poll: Instant::now(), seen: None, has_doubt: false }
+        Self {
+            sender,
+            watcher: None,
+            is_polling,
+            last_poll: Instant::now(),
+            safety_pause: SAFETY_POLL,
+            seen: None,
+            has_doubt: false,
+        }
     }
 
     pub fn is_polling(&self) -> bool {
@@ -85,7 +97,7 @@ impl Monitor {
     }
 
     pub fn next_poll(&self) -> Instant {
-        self.last_poll + if self.is_polling { POLL } else { SAFETY_POLL }
+        self.last_poll + if self.is_polling { POLL } else { self.safety_pause }
     }
 
     /// Whether a poll since the last call saw a file so young that it could change again and keep its stamp.
@@ -95,7 +107,7 @@ impl Monitor {
 
     /// Whether anything in these scopes differs from the last poll.
     pub fn poll(&mut self, scopes: &[&Scope]) -> bool {
-        let now = SystemTime::now();
+        let (now, started) = (SystemTime::now(), Instant::now());
         let look = |path: PathBuf| {
             let stamp = Stamp::at(&path);
             self.has_doubt |= stamp.is_some_and(|stamp| stamp.settled_by(now).is_none());
@@ -103,6 +115,7 @@ impl Monitor {
         };
         let seen = Digest::of(&scopes.iter().flat_map(|scope| scope.files()).map(look).collect::<BTreeSet<_>>());
         self.last_poll = Instant::now();
+        self.safety_pause = (started.elapsed() * PAUSE_PER_POLL).clamp(SAFETY_POLL, LONGEST_PAUSE);
         self.seen.replace(seen) != Some(seen)
     }
 }

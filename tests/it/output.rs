@@ -39,7 +39,7 @@ fn a_hand_edit_is_kept_until_force() {
     refuses(&space, &[], "was edited by hand");
     refuses(&space, &["--no-cache"], "was edited by hand");
     space.remove("crds/widget.yaml");
-    refuses(&space, &[], "no longer part of the SDK");
+    refuses(&space, &[], "is due to be removed");
     space.try_build(&["--force"]).succeeds();
     space.assert_equals_clean_build();
 }

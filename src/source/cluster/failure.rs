@@ -59,10 +59,14 @@ fn describe_auth(error: &AuthError) -> String {
 
 fn describe_kubeconfig(error: &KubeconfigError) -> (String, &'static str) {
     let contexts = "name one as `cluster:CONTEXT`; `kubectl config get-contexts` lists them";
+    let file = "check the file that KUBECONFIG names, or else ~/.kube/config";
     match error {
         KubeconfigError::CurrentContextNotSet => ("the kubeconfig has no current context".into(), contexts),
         KubeconfigError::LoadContext(name) => (format!("the kubeconfig has no context `{name}`"), contexts),
         KubeconfigError::Parse(_) => ("the kubeconfig is not valid".into(), "`kubectl config view` says where"),
-        other => (other.to_string(), "check the file that KUBECONFIG names, or else ~/.kube/config"),
+        KubeconfigError::ReadConfig(cause, path) => {
+            (format!("cannot read the kubeconfig {}: {cause}", path.display()), file)
+        }
+        other => (other.to_string(), file),
     }
 }
