@@ -113,10 +113,12 @@ pub struct Section {
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Home {
-    /// The definitions of a spec, which any kind may refer to.
+    /// The definitions of a spec that no built-in kind of the module reaches.
     Common,
     CommonPatches,
-    /// What is nested in a custom kind and in no earlier one, by the kind's [`Identity::file`].
+    /// The definitions that a built-in kind reaches and no other has taken, by the kind's [`Identity::file`].
+    Reached(Text),
+    /// What is nested in a custom kind and in no earlier one.
     Kind(Text),
 }
 

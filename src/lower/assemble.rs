@@ -72,9 +72,9 @@ pub fn assemble(package: &Package, id: &ModuleId, definitions: &[&Lowered], shar
     }
     types.sort_unstable_by(|(_, left), (_, right)| left.name.cmp(&right.name));
     module.types = types.iter().map(|(_, ty)| ty.clone()).collect();
-    module.sections = sections::divide(&module, types);
     module.definitions.sort_unstable();
     module.resources.sort_unstable_by(|left, right| left.identity.name.cmp(&right.identity.name));
+    module.sections = sections::divide(&module, types);
     module
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::model::{Home, Module, ObjectType, Section, Text};
+use crate::model::{Field, Home, Module, ObjectType, Section, Text, Variant};
 
 /// A module with more fields and aliases than this would have over a megabyte of Python in two files.
 const MOST_UNDIVIDED: usize = 1_500;
@@ -11,11 +11,12 @@ const MOST_UNDIVIDED: usize = 1_500;
 /// No word that generated code imports is longer.
 const SHORT_NAME: usize = 11;
 
-/// `homes` has each type of the module. A small module has no sections.
-pub fn divide(module: &Module, homes: Vec<(Home, Arc<ObjectType>)>) -> Vec<Arc<Section>> {
+/// `homes` has each type of the module, in order. A small module has no sections.
+pub fn divide(module: &Module, mut homes: Vec<(Home, Arc<ObjectType>)>) -> Vec<Arc<Section>> {
     if module.types.iter().map(|each| each.fields.len() + each.aliases.len()).sum::<usize>() <= MOST_UNDIVIDED {
         return Vec::new();
     }
+    give_to_kinds(module, &mut homes);
     let names = module.types.iter().flat_map(|each| each.names());
     let short_names: Arc<[Text]> = names.filter(|name| name.len() <= SHORT_NAME).cloned().collect();
     let mut sections: BTreeMap<Home, Vec<Arc<ObjectType>>> = BTreeMap::new();
@@ -23,4 +24,32 @@ pub fn divide(module: &Module, homes: Vec<(Home, Arc<ObjectType>)>) -> Vec<Arc<S
     let section =
         |(home, types)| Arc::new(Section { module: module.id.clone(), home, types, short_names: short_names.clone() });
     sections.into_iter().map(section).collect()
+}
+
+/// Moves each common definition to a built-in kind that reaches it: that of the shortest name, such as `Pod`.
+fn give_to_kinds(module: &Module, homes: &mut [(Home, Arc<ObjectType>)]) {
+    let builtin = module.resources.iter().filter(|each| !module.contents.contains_key(&each.identity.name));
+    let mut kinds: Vec<_> = builtin.filter(|each| each.identity.variant != Variant::List).collect();
+    kinds.sort_by_key(|each| each.identity.name.len());
+    for resource in kinds {
+        let mut pending: Vec<&Text> = referred(module, &resource.outputs);
+        pending.push(&resource.identity.name);
+        while let Some(name) = pending.pop() {
+            if let Ok(position) = module.types.binary_search_by_key(&name, |each| &each.name)
+                && let (home @ (Home::Common | Home::CommonPatches), _) = &mut homes[position]
+            {
+                *home = Home::Reached(resource.identity.file.clone());
+                pending.extend(referred(module, &module.types[position].fields));
+            }
+        }
+    }
+}
+
+/// The names of the module's types that these fields hold.
+fn referred<'a>(module: &Module, fields: &'a [Field]) -> Vec<&'a Text> {
+    let mut names = Vec::new();
+    for field in fields {
+        field.ty.objects(|reference| names.extend((reference.module == module.id).then_some(&reference.name)));
+    }
+    names
 }

@@ -163,7 +163,7 @@ fn references_may_run_in_circles_and_in_long_chains() {
     definitions["io.k8s.api.apps.v1.Thing"]["properties"]["circle"] = reference("Loop");
     let sdk = sdk_of("a.json", spec.to_string());
     assert!(
-        String::from_utf8_lossy(&sdk["python/pulumi_kubernetes/apps/v1/_types/_common_patch_outputs.py"])
+        String::from_utf8_lossy(&sdk["python/pulumi_kubernetes/apps/v1/_types/ThingPatch_outputs.py"])
             .contains("class Link4999Patch(")
     );
 }

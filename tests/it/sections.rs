@@ -62,6 +62,25 @@ fn a_shared_shape_outlives_the_kind_that_held_it_and_a_module_that_shrinks_is_wh
 
 #[test]
 #[ignore = "needs scripts/test"]
+fn a_deployment_loads_the_types_of_pods_and_not_all_of_core() {
+    let space = Space::empty().with_args(&["kubernetes:builtin"]);
+    space.build();
+    let program = r#"
+import sys
+import harness
+from pulumi_kubernetes.apps.v1 import Deployment
+
+spec = {"selector": {}, "template": {"spec": {"containers": [{"name": "a", "image_pull_policy": "Never"}]}}}
+sent = harness.run(lambda: Deployment("d", spec=spec) and None)
+assert sent["d"].inputs["spec"]["template"]["spec"]["containers"] == [{"name": "a", "imagePullPolicy": "Never"}]
+loaded = {name.rpartition(".")[2].split("_")[0] for name in sys.modules if "core.v1._types." in name}
+assert loaded == {"Pod", "PodTemplate"}, loaded
+"#;
+    space.python(program).succeeds();
+}
+
+#[test]
+#[ignore = "needs scripts/test"]
 fn a_program_has_every_name_and_loads_only_what_it_uses() {
     let space = large();
     let program = r#"

@@ -16,7 +16,7 @@ fn name(home: &Home) -> &str {
     match home {
         Home::Common => "_common",
         Home::CommonPatches => "_common_patch",
-        Home::Kind(file) => file,
+        Home::Reached(file) | Home::Kind(file) => file,
     }
 }
 
@@ -32,7 +32,9 @@ pub fn files(package: &Package, section: &Section, side: Side) -> Files {
     let summary = match &section.home {
         Home::Common => format!("The {adjective} types that the kinds of {module} share."),
         Home::CommonPatches => format!("The {adjective} types that the patches of {module} share."),
-        Home::Kind(file) => format!("The {adjective} types of {file}. Other kinds of {module} may use them too."),
+        Home::Reached(file) | Home::Kind(file) => {
+            format!("The {adjective} types of {file}. Other kinds of {module} may use them too.")
+        }
     };
     let mut enums = BTreeSet::new();
     for field in section.types.iter().flat_map(|each| &each.fields).filter(|_| side == Side::Input) {
@@ -73,7 +75,7 @@ pub fn gatherer(package: &Package, module: &Module, side: Side) -> (String, Stri
             put!(out, "    from .{FOLDER}.{stem} import *");
             continue;
         }
-        // Pyright reads such a file only once a program needs it. The aliases of a kind are too many to list.
+        // Pyright reads such a file only once a program needs it. The aliases of a custom kind are too many to list.
         put!(out, "    from .{FOLDER}.{stem} import (");
         for name in section.types.iter().flat_map(|each| each.names()) {
             suffixes.iter().for_each(|suffix| out.extend(["        ", name, suffix, " as ", name, suffix, ",\n"]));
