@@ -25,7 +25,7 @@ use self::history::Historian;
 pub use self::history::{Cause, Explanation, explain};
 use self::library::{Library, Record};
 pub use self::report::{Outcome, Queries, Report};
-use self::sdk::Sdk;
+use self::sdk::{Previous, Sdk};
 use self::units::Target;
 use crate::cache::Cache;
 use crate::config::{Config, PackageConfig};
@@ -221,17 +221,16 @@ impl Builder {
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Result<Option<Work>, Interrupted> {
         let (out, previous) = (&self.config.out, self.state.sdk.as_ref());
-        let confirm = |sdk: &Sdk, survey: &Survey| match trust == Trust::Output && sdk.is_listed_in(survey) {
-            true => sdk.assumed(),
-            false => sdk.confirmed(survey),
-        };
         let (library, sources, progress) = (&mut self.library, &self.sources, &self.progress);
         let ((lacks_a_source, inputs), surveyed) = rayon::join(
             || {
                 let (started, scan) = (SystemTime::now(), sources.scan(progress));
                 (scan.lacks_a_source, library.refresh(started, scan, records, diagnostics))
             },
-            || Survey::take(out, access.lock()).map(|survey| (previous.map(|sdk| confirm(sdk, &survey)), survey)),
+            || {
+                Survey::take(out, access.lock())
+                    .map(|survey| (previous.map(|sdk| Previous::new(sdk, &survey, trust)), survey))
+            },
         );
         let (previous, survey) = match surveyed {
             Ok(surveyed) => surveyed,

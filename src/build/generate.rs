@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::library::Record;
-use super::sdk::{Confirmed, Sdk};
+use super::sdk::{Previous, Sdk};
 use super::units::Target;
 use super::{Builder, Interrupted, Options};
 use crate::config::Source;
@@ -49,20 +49,21 @@ impl Builder {
             }
             options.keep_going || !diagnostics.iter().any(Diagnostic::is_error)
         };
-        let is_current = |Confirmed { sdk, in_place }: &Confirmed| {
-            sdk.key == Some(key) && in_place.iter().flatten().all(|&each| each)
-        };
-        target.previous = match target.previous {
-            Some(previous) if diagnostics.is_empty() && is_current(&previous) => {
-                records.iter_mut().for_each(|record| record.last_good = None);
-                diagnostics.clone_from(&previous.sdk.warnings);
-                return Ok(may_go_on(diagnostics).then_some((previous.sdk, Vec::new())));
-            }
-            other => other,
-        };
-
         let is_scan_clean = diagnostics.is_empty();
-        let planned = self.plan(inputs, records, options.keep_going, diagnostics)?;
+        let is_current =
+            |each: &mut Previous| is_scan_clean && each.sdk.key == Some(key) && each.confirm(target.survey);
+        if let Some(Previous { sdk, .. }) = target.previous.take_if(is_current) {
+            records.iter_mut().for_each(|record| record.last_good = None);
+            diagnostics.clone_from(&sdk.warnings);
+            return Ok(may_go_on(diagnostics).then_some((sdk, Vec::new())));
+        }
+
+        // Planning keeps only one core busy.
+        let (planned, _) = rayon::join(
+            || self.plan(inputs, records, options.keep_going, diagnostics),
+            || target.previous.as_mut().map(|previous| previous.confirm(target.survey)),
+        );
+        let planned = planned?;
         let is_clean = is_scan_clean && !diagnostics.iter().any(Diagnostic::is_error);
         let mut warnings = diagnostics.clone();
         if !may_go_on(diagnostics)

@@ -7,6 +7,7 @@ use std::time::SystemTime;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::Trust;
 use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
 use crate::output::{Changes, Expected, Survey};
@@ -34,10 +35,31 @@ pub struct Unit {
     pub warnings: Vec<Diagnostic>,
 }
 
-/// An earlier result, and for each of its files whether it is still in place.
-pub struct Confirmed {
+/// An earlier result, and what is known of its files.
+pub struct Previous {
     pub sdk: Sdk,
-    pub in_place: Vec<Vec<bool>>,
+    /// For each file of each unit whether it is still in place, once that has been looked at.
+    in_place: Option<Vec<Vec<bool>>>,
+}
+
+impl Previous {
+    pub fn new(sdk: &Sdk, survey: &Survey, trust: Trust) -> Self {
+        let is_trusted = trust == Trust::Output && sdk.is_listed_in(survey);
+        let in_place = is_trusted.then(|| sdk.units.iter().map(|unit| vec![true; unit.files.len()]).collect());
+        Self { sdk: sdk.clone(), in_place }
+    }
+
+    /// Whether all of its files are in place. The first call looks at each.
+    pub fn confirm(&mut self, survey: &Survey) -> bool {
+        let confirm = |unit: &mut Unit| unit.files.iter_mut().map(|file| survey.confirm(file)).collect();
+        let in_place = self.in_place.get_or_insert_with(|| self.sdk.units.par_iter_mut().map(confirm).collect());
+        in_place.iter().flatten().all(|&each| each)
+    }
+
+    /// Each unit, and which of its files are in place. It has none until it is confirmed.
+    pub fn into_units(self) -> impl Iterator<Item = (Unit, Vec<bool>)> {
+        self.sdk.units.into_iter().zip(self.in_place.unwrap_or_default())
+    }
 }
 
 impl Sdk {
@@ -47,18 +69,6 @@ impl Sdk {
 
     pub fn is_listed_in(&self, survey: &Survey) -> bool {
         self.manifest == Some(survey.manifest.digest())
-    }
-
-    /// Takes each file to be in place.
-    pub fn assumed(&self) -> Confirmed {
-        Confirmed { sdk: self.clone(), in_place: self.units.iter().map(|unit| vec![true; unit.files.len()]).collect() }
-    }
-
-    pub fn confirmed(&self, survey: &Survey) -> Confirmed {
-        let mut sdk = self.clone();
-        let confirm = |unit: &mut Unit| unit.files.iter_mut().map(|file| survey.confirm(file)).collect();
-        let in_place = sdk.units.par_iter_mut().map(confirm).collect();
-        Confirmed { sdk, in_place }
     }
 
     /// Call it right after writing. The last files are too young for their stamps, and are hashed once more.

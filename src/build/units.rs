@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::access::Access;
 use super::generate::Planned;
 use super::library::Record;
-use super::sdk::{Confirmed, Unit};
+use super::sdk::{Previous, Unit};
 use super::{Builder, Interrupted};
 use crate::config::Language;
 use crate::db::Printed;
@@ -25,7 +25,7 @@ use crate::source::Input;
 pub struct Target<'a> {
     pub survey: &'a Survey,
     pub access: &'a mut Access,
-    pub previous: Option<Confirmed>,
+    pub previous: Option<Previous>,
 }
 
 /// What is still to be printed.
@@ -57,7 +57,7 @@ impl Builder {
         planned: &'a Planned,
         inputs: &[Input],
         records: &mut [Record],
-        previous: Option<Confirmed>,
+        previous: Option<Previous>,
     ) -> Result<Backlog<'a>, Interrupted> {
         let Plan { package, modules, .. } = &planned.plan;
         let is_monolithic = package.settings.languages.iter().copied().any(emit::is_monolithic);
@@ -124,9 +124,9 @@ impl Builder {
 }
 
 /// The earlier units that have one of `keys` and all their files, and of the others the files that are in place.
-fn keep_intact(previous: Option<Confirmed>, keys: &BTreeSet<Digest>) -> (Vec<Unit>, FxHashMap<String, Expected>) {
+fn keep_intact(previous: Option<Previous>, keys: &BTreeSet<Digest>) -> (Vec<Unit>, FxHashMap<String, Expected>) {
     let (mut kept, mut in_place) = (Vec::new(), FxHashMap::default());
-    for (unit, states) in previous.into_iter().flat_map(|each| each.sdk.units.into_iter().zip(each.in_place)) {
+    for (unit, states) in previous.into_iter().flat_map(Previous::into_units) {
         if keys.contains(&unit.key) && states.iter().all(|&each| each) {
             kept.push(unit);
         } else {
