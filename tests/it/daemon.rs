@@ -332,8 +332,8 @@ fn sync_looks_at_every_file_also_after_a_build_that_could_not_take_the_lock() {
     let daemon = space.daemon(&[]);
     space.save_edit("crds/widget.yaml", add_field("colour"));
     daemon.sync().succeeds();
-    space.remove("sdk/.k8sgen-lock");
-    std::os::unix::fs::symlink("elsewhere", space.path("sdk/.k8sgen-lock")).unwrap();
+    std::os::unix::fs::symlink("elsewhere", space.path("link")).unwrap();
+    std::fs::rename(space.path("link"), space.path("sdk/.k8sgen-lock")).unwrap();
     space.save_edit("crds/widget.yaml", add_field("shape"));
     eventually(|| daemon.status()["state"] == "failing");
 

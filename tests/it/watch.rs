@@ -321,7 +321,8 @@ fn with_keep_going_a_broken_file_keeps_its_kinds_even_if_the_cache_is_gone() {
     space.save("crds/other.json", with_fields("widgets.example.com", "Other", &["a"]));
     watch.built();
     let before = space.tree("sdk/python");
-    space.remove("cache");
+    // In one step, since the watcher may still be writing to it.
+    fs::rename(space.path("cache"), space.path("lost")).unwrap();
     space.save("crds/other.json", "{ broken");
     watch.until(|event| event["diagnostics"].is_array());
     assert_same_tree(&space.tree("sdk/python"), &before);
