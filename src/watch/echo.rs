@@ -30,13 +30,13 @@ impl Echoes {
         Self(stamps)
     }
 
-    /// We only ever rename files into place, so a write to one is never ours. Once another hand has been at a path,
-    /// nothing there is ours, even if it looks again as we left it.
-    pub fn explain(&mut self, hint: &Hint) -> bool {
-        let is_ours = !hint.is_write && self.0.get(&hint.path).is_some_and(|&stamp| stamp == Stamp::at(&hint.path));
-        if !is_ours {
-            self.0.remove(&hint.path);
-        }
-        is_ours
+    /// After a later build a removed file may be back in its place, and its next removal is news.
+    pub fn forget_removals(&mut self) {
+        self.0.retain(|_, stamp| stamp.is_some());
+    }
+
+    /// We only ever rename files into place, so a write to one is never ours.
+    pub fn explain(&self, hint: &Hint) -> bool {
+        !hint.is_write && self.0.get(&hint.path).is_some_and(|&stamp| stamp == Stamp::at(&hint.path))
     }
 }

@@ -146,6 +146,8 @@ impl Package {
         let mut report = self.builder.apply(prepared);
         if writes {
             self.echoes = Echoes::of(&report, &paths);
+        } else {
+            self.echoes.forget_removals();
         }
         if let Some(outcome) = &report.outcome {
             let is_covered = outcome.written.iter().all(|path| self.scope.covers_output(path));
