@@ -65,7 +65,7 @@ impl Cache {
 
         let path = folder.join(name);
         // Truncating a file makes ext4 flush it, which takes far longer than making a new one.
-        let _ = fs::remove_file(&path);
+        self.remove(name);
         let written = fs::write(&path, &record).or_else(|_| {
             let _ = fs::remove_dir_all(&path);
             fs::create_dir_all(folder)?;

@@ -90,9 +90,9 @@ fn part<'db>(db: &'db dyn Db, node: PartNode<'db>) -> Option<Part> {
 
 /// The memo keeps only the digests: each text waits beside its file until the caller takes it.
 #[salsa::tracked(no_eq)]
-fn render<'db>(db: &'db dyn Db, node: PartNode<'db>) -> Vec<(Printed, Parcel<Option<String>>)> {
+fn render<'db>(db: &'db dyn Db, node: PartNode<'db>) -> Vec<(Printed, Parcel<String>)> {
     let detach = |mut file: Printed| {
-        let text = Parcel::new(file.text.take());
+        let text = Parcel(Mutex::new(file.text.take()));
         (file, text)
     };
     print_node(db, node).into_iter().map(detach).collect()
@@ -281,7 +281,7 @@ impl Database {
 }
 
 fn take_files(db: &Handle, node: PartNode, wanted: impl Fn(&Printed) -> bool) -> Vec<Printed> {
-    let take = |(file, text): &(Printed, Parcel<_>)| Printed { text: text.take().flatten(), ..file.clone() };
+    let take = |(file, text): &(Printed, Parcel<_>)| Printed { text: text.take(), ..file.clone() };
     let files: Vec<Printed> = render(db, node).iter().map(take).collect();
     // An earlier build may have taken the text of a file that has since gone from the disk.
     if files.iter().all(|file| file.text.is_some() || !wanted(file)) { files } else { print_node(db, node) }

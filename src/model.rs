@@ -213,6 +213,11 @@ pub struct ObjectType {
 }
 
 impl ObjectType {
+    /// Where the type of this name is among `types`, which are sorted by name.
+    pub fn position(types: &[Arc<Self>], name: &str) -> Option<usize> {
+        types.binary_search_by(|each| (*each.name).cmp(name)).ok()
+    }
+
     /// Its own first.
     pub fn names(&self) -> impl Iterator<Item = &Text> {
         std::iter::once(&self.name).chain(&self.aliases)

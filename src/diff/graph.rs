@@ -140,5 +140,5 @@ impl<'a> Graph<'a> {
 }
 
 fn type_named<'a>(module: &'a Module, name: &str) -> Option<&'a ObjectType> {
-    module.types.binary_search_by(|each| (*each.name).cmp(name)).ok().map(|position| &*module.types[position])
+    ObjectType::position(&module.types, name).map(|position| &*module.types[position])
 }

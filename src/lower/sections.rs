@@ -35,7 +35,7 @@ fn give_to_kinds(module: &Module, homes: &mut [(Home, Arc<ObjectType>)]) {
         let mut pending: Vec<&Text> = referred(module, &resource.outputs);
         pending.push(&resource.identity.name);
         while let Some(name) = pending.pop() {
-            if let Ok(position) = module.types.binary_search_by_key(&name, |each| &each.name)
+            if let Some(position) = ObjectType::position(&module.types, name)
                 && let (home @ (Home::Common | Home::CommonPatches), _) = &mut homes[position]
             {
                 *home = Home::Reached(resource.identity.file.clone());

@@ -171,7 +171,7 @@ impl<'a> Scope<'a> {
     /// How the file reaches a module, with the dot. Modules load lazily, so such imports never run in circles.
     fn qualifier(&self, out: &mut String, reference: &TypeRef, inner: &str) {
         let key = (self.package.borrows(reference), reference.module.clone());
-        let is_in = |section: &Section| section.types.binary_search_by(|each| each.name.cmp(&reference.name)).is_ok();
+        let is_in = |section: &Section| ObjectType::position(&section.types, &reference.name).is_some();
         if !key.0 && self.own == Some(&reference.module) && self.section.is_none_or(is_in) {
             return;
         }

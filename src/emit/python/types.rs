@@ -66,7 +66,7 @@ fn children_first(types: &[Arc<ObjectType>]) -> Vec<&ObjectType> {
             pending.push((position, true));
             for field in types[position].fields.iter().rev() {
                 field.ty.objects(|child| {
-                    pending.extend(types.binary_search_by_key(&&child.name, |each| &each.name).map(|at| (at, false)));
+                    pending.extend(ObjectType::position(types, &child.name).map(|at| (at, false)));
                 });
             }
         }
