@@ -57,7 +57,8 @@ pub struct Selection {
 pub struct Settings {
     /// The languages to generate, sorted and each once. The default settings have none.
     pub languages: Vec<Language>,
-    pub version: semver::Version,
+    /// The version, if one is set. [`crate::model::Package::version`] has the default.
+    pub version: Option<semver::Version>,
     pub provider_version: semver::Version,
     pub compat: Option<Compat>,
     /// Whether the one language goes straight into `out`, with no folder of its own.
@@ -76,7 +77,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             languages: Vec::new(),
-            version: semver::Version::new(0, 1, 0),
+            version: None,
             provider_version: PROVIDER_VERSION,
             compat: None,
             flat: false,

@@ -27,6 +27,7 @@ pub use self::part::{Part, PartKey};
 pub use self::schema::FILE_NAME as SCHEMA_FILE;
 pub use self::text::shell_word;
 use crate::config::{Language, Settings};
+use crate::diagnostic::Diagnostic;
 use crate::diff::{LanguageSdk, Naming, ObjectPair, Rename};
 use crate::model::Package;
 
@@ -93,6 +94,15 @@ pub fn files(package: &Package, language: Language, part: &Part) -> Vec<File> {
         file.path.insert_str(0, &folder);
     }
     files
+}
+
+/// The warnings of [`Backend::review`] in all languages. `read` takes a path from the package's output folder.
+pub fn review(name: &str, settings: &Settings, read: &dyn Fn(&str) -> Option<Vec<u8>>) -> Vec<Diagnostic> {
+    let of_language = |&language: &Language| {
+        let folder = folder(settings, language);
+        backend(language).review(name, settings, &|path| read(&format!("{folder}{path}")))
+    };
+    settings.languages.iter().flat_map(of_language).collect()
 }
 
 /// The commands that make a project use the SDK in `folder`, and see each later build of it.

@@ -3,8 +3,10 @@
 //! The model holds no positions, and refers to types by name.
 
 mod constraints;
+mod deprecation;
 mod json;
 mod literal;
+pub mod provider_resources;
 mod resource;
 mod types;
 mod variant;
@@ -16,9 +18,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub use self::constraints::{CelRule, Constraints, Limit};
+pub use self::deprecation::says_deprecated;
 pub use self::json::{Json, Number};
 pub use self::literal::{Literal, LiteralSet};
-pub use self::resource::{Gvk, Identity, Resource};
+pub use self::resource::{Category, Gvk, Identity, Resource};
 pub use self::types::{EnumType, Field, ObjectType, Type, TypeRef};
 pub use self::variant::{ByVariant, TypeVariant, Variant};
 use crate::config::Settings;
@@ -41,6 +44,18 @@ pub struct Package {
 impl Package {
     /// The types of `meta/v1` that a package without the built-in API takes from the official SDK.
     pub const UPSTREAM_TYPES: [&str; 4] = ["ListMeta", "ListMetaPatch", "ObjectMeta", "ObjectMetaPatch"];
+
+    /// Whether the package takes the place of the official SDK, whose name it has.
+    pub fn replaces_upstream(&self) -> bool {
+        self.builtin && self.name == "kubernetes"
+    }
+
+    /// The version of the package. Other packages ask for the official SDK by its version, which is the provider's.
+    pub fn version(&self) -> &semver::Version {
+        static FIRST: semver::Version = semver::Version::new(0, 1, 0);
+        let default = if self.replaces_upstream() { &self.settings.provider_version } else { &FIRST };
+        self.settings.version.as_ref().unwrap_or(default)
+    }
 
     /// Whether the type comes from the official SDK, and is not generated.
     pub fn is_upstream(&self, reference: &TypeRef) -> bool {
@@ -109,6 +124,11 @@ impl Module {
             sections: Vec::new(),
             resource_digests: BTreeMap::new(),
         }
+    }
+
+    /// Whether the module has `helm.v3.Release`, beside which the languages put the `Chart` that runs in the program.
+    pub fn has_helm_release(&self) -> bool {
+        self.resources.iter().any(|resource| resource.category == Category::HelmRelease)
     }
 
     pub fn resource(&self, name: &Text) -> Option<&Arc<Resource>> {

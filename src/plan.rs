@@ -33,7 +33,7 @@ pub use self::select::KindFilter;
 use crate::config::PackageConfig;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::digest::Digest;
-use crate::model::{ModuleSummary, Package, Text};
+use crate::model::{ModuleSummary, Package, Text, provider_resources};
 
 pub struct Plan {
     pub package: Arc<Package>,
@@ -123,9 +123,24 @@ fn declare_package(
     let labels = labels::assign(&definitions, &usages, &config.selection.modules, diagnostics);
     let modules = declare::modules(&package, &definitions, &usages, &labels, &aliases);
 
+    diagnostics.extend(modules.iter().filter_map(|module| displaced_resources(&package, module)));
+
     let custom = labels.into_iter().filter(|(_, label)| !label.builtin);
     let labels = custom.map(|(group, label)| (group.to_string(), label.name.to_string())).collect();
     DeclaredPackage { key, package: Arc::new(package), modules, labels, has_duplicates: crds.has_duplicates }
+}
+
+/// A warning, if a kind of the module has a name that the provider's own resources there would need.
+fn displaced_resources(package: &Package, module: &DeclaredModule) -> Option<Diagnostic> {
+    let id = &module.summary.id;
+    let mut declarations = module.members.iter().map(|member| &member.declaration);
+    let rival = declarations.find(|each| provider_resources::is_displaced_by(package, id, &each.name))?;
+    let message = format!(
+        "{id} lacks the provider's own resources, since {} of {} has a name of theirs",
+        rival.name, rival.group
+    );
+    let help = format!("to have both, move the group in k8sgen.toml: modules.\"{}\" = \"{}_2\"", rival.group, id.label);
+    Some(Diagnostic::warning(Code::ModuleClash, message).help(help))
 }
 
 fn describe_package(

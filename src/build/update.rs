@@ -7,6 +7,7 @@ use super::history::Definitions;
 use super::state::Sdk;
 use crate::config::PackageConfig;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::lang;
 use crate::output::{Change, Changes, Layout, Output, Survey, Wanted};
 use crate::plan::{ModulePlan, Plan};
 
@@ -30,6 +31,9 @@ impl SdkUpdate {
         output: &Output,
         diagnostics: &mut Diagnostics,
     ) -> Result<Self, Stop> {
+        // These depend on files of the user's, so the SDK does not remember them.
+        diagnostics.extend(lang::review(&sdk.name, &config.settings, &|path| survey.read(path)));
+        diagnostics.check()?;
         let changes = if writes.is_empty() && sdk.is_listed_in(survey) {
             Changes::none(sdk.files().count())
         } else {

@@ -163,7 +163,7 @@ impl<'a> ConfigReader<'a> {
         let defaults = PackageConfig::new(Vec::new());
         let mut settings = Settings {
             languages: Vec::new(),
-            version: table.version.unwrap_or(defaults.settings.version),
+            version: table.version,
             provider_version: table.provider_version.unwrap_or(defaults.settings.provider_version),
             compat,
             flat,

@@ -4,8 +4,8 @@ use super::enums::{self, EnumChanges};
 use super::finding::{FieldPath, Finding};
 use super::limits;
 use super::rule::Rule;
-use super::text::{excerpt, says_deprecated};
-use crate::model::{Constraints, Field, Json, ObjectType, Resource, Type, TypeRef};
+use super::text::excerpt;
+use crate::model::{Constraints, Field, Json, ObjectType, Resource, Type, TypeRef, says_deprecated};
 
 /// The fields of a resource or of a type.
 #[derive(Clone, Copy)]
@@ -212,6 +212,7 @@ fn sorted_by_name(members: &[Type]) -> Vec<&Type> {
 fn name(ty: &Type) -> String {
     match ty {
         Type::Any => "any".into(),
+        Type::Asset => "asset".into(),
         Type::Bool => "boolean".into(),
         Type::Literals(values) if values.holds_integers() => "integer".into(),
         Type::Int => "integer".into(),

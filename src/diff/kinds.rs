@@ -7,8 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::change::Change;
 use super::renames::Renames;
 use super::rule::Rule;
-use super::text::{code, on_one_line, says_deprecated};
-use crate::model::{Gvk, Identity, Module, Resource, Variant};
+use super::text::{code, on_one_line};
+use crate::model::{Category, Gvk, Identity, Module, Resource, Variant, says_deprecated};
 
 /// The resources of one SDK.
 pub struct Kinds<'a> {
@@ -23,6 +23,7 @@ pub struct Kinds<'a> {
 impl<'a> Kinds<'a> {
     pub fn of(modules: impl Iterator<Item = &'a Arc<Module>>) -> Self {
         let mut resources: Vec<&Resource> = modules.flat_map(|module| &module.resources).map(|each| &**each).collect();
+        resources.retain(|resource| resource.category == Category::Object);
         resources.sort_by_key(|resource| match resource.identity.variant {
             Variant::Plain => 0,
             Variant::List => 1,

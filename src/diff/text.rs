@@ -1,6 +1,4 @@
-//! How text from a schema is quoted, and how its descriptions speak of deprecation.
-
-use crate::model::Text;
+//! How text from a schema is quoted.
 
 /// How much of a text a message quotes, since a CEL rule or a default can fill pages.
 const MOST_CHARACTERS: usize = 80;
@@ -36,22 +34,4 @@ pub fn excerpt(text: &str) -> String {
 /// An [`excerpt`] of prose or of an expression, whose line breaks mean nothing.
 pub fn on_one_line(text: &str) -> String {
     excerpt(&text.split_whitespace().collect::<Vec<_>>().join(" "))
-}
-
-/// Whether a description announces a deprecation. The built-in API and most CRDs have no other way to do that.
-pub fn says_deprecated(description: Option<&Text>) -> bool {
-    const PHRASES: [&str; 6] = [
-        "deprecated:",
-        "(deprecated)",
-        "field is deprecated",
-        "field has been deprecated",
-        "this api is deprecated",
-        "this is deprecated",
-    ];
-    description.is_some_and(|text| {
-        let lower_case = text.to_lowercase();
-        text.split(|character: char| !character.is_alphanumeric())
-            .any(|word| matches!(word, "Deprecated" | "DEPRECATED"))
-            || PHRASES.iter().any(|phrase| lower_case.contains(phrase))
-    })
 }

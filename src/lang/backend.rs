@@ -3,7 +3,7 @@
 use super::file::File;
 use super::part::{Part, PartKey};
 use super::wiring::{ProjectFiles, Wiring, WiringTask};
-use crate::config::LanguageKey;
+use crate::config::{LanguageKey, Settings};
 use crate::diagnostic::Diagnostic;
 use crate::diff::Naming;
 use crate::model::{Module, Package};
@@ -20,6 +20,12 @@ pub trait Backend: Naming + Sync {
 
     /// A warning for each thing that the files of the package's root leave out.
     fn warnings(&self, _root: &Part) -> Vec<Diagnostic> {
+        Vec::new()
+    }
+
+    /// Warnings about a package's settings, and about files that are written once and may no longer fit them. `read` gives
+    /// such a file by its path from the language's folder.
+    fn review(&self, _name: &str, _settings: &Settings, _read: &dyn Fn(&str) -> Option<Vec<u8>>) -> Vec<Diagnostic> {
         Vec::new()
     }
 

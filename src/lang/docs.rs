@@ -14,6 +14,20 @@ pub fn of_field(field: &Field) -> Cow<'_, str> {
     }
 }
 
+/// The first sentence of a field's description, followed by its deprecation, its default and its limits.
+pub fn brief(field: &Field) -> Cow<'_, str> {
+    let sentence = first_sentence(field.description.as_deref().unwrap_or_default());
+    let notes = field.constraints.as_deref().map(notes).unwrap_or_default();
+    let is_unsaid = field.is_deprecated() && !notes.starts_with(DEPRECATED) && !sentence.starts_with("Deprecated");
+    if notes.is_empty() && !is_unsaid {
+        return sentence.into();
+    }
+    let parts = [sentence, if is_unsaid { DEPRECATED } else { "" }, &notes];
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ").into()
+}
+
+const DEPRECATED: &str = "Deprecated.";
+
 pub fn of_resource(resource: &Resource) -> String {
     let identity = &resource.identity;
     let (kind, api_version) = (&identity.gvk.kind, identity.gvk.api_version());
@@ -28,8 +42,21 @@ pub fn of_resource(resource: &Resource) -> String {
     let deprecation = identity.deprecation.as_ref().map(|warning| format!("Deprecated: {warning}")).unwrap_or_default();
     let unserved =
         if identity.served { String::new() } else { format!("The API server does not serve {api_version}.") };
-    paragraphs([&lead, resource.description.as_deref().unwrap_or_default(), &deprecation, &unserved])
+    let is_custom_list = identity.variant == Variant::List && !identity.builtin;
+    let list = if is_custom_list { CUSTOM_LIST } else { "" };
+    paragraphs([&lead, resource.description.as_deref().unwrap_or_default(), list, &unserved, &deprecation])
 }
+
+const CUSTOM_LIST: &str = "It cannot be created, since the API server has no endpoint for the list of a custom kind. \
+                           Make a resource for each item instead.";
+
+/// Why a resource is deprecated, if it is.
+pub fn deprecation(resource: &Resource) -> Option<&str> {
+    resource.is_deprecated().then(|| resource.identity.deprecation.as_deref().unwrap_or(SEE_DESCRIPTION))
+}
+
+/// The reason for a deprecation that only a description announces.
+pub const SEE_DESCRIPTION: &str = "See its description.";
 
 /// The first sentence of a description, for where the whole would be repeated. The sentence may span lines.
 pub fn first_sentence(text: &str) -> &str {
@@ -50,7 +77,10 @@ fn paragraphs<const N: usize>(texts: [&str; N]) -> String {
 fn notes(constraints: &Constraints) -> String {
     let mut notes = Vec::new();
     if constraints.deprecated {
-        notes.push("Deprecated.".into());
+        notes.push(DEPRECATED.into());
+    }
+    if constraints.nullable {
+        notes.push("May be null.".into());
     }
     notes.extend(constraints.default.iter().map(|default| format!("Default: `{default}`.")));
     for (lead, limits) in [("Limits", &*constraints.limits), ("Each item", constraints.element_limits())] {

@@ -33,7 +33,10 @@ fn patch(mut files: Files, settings: &Settings) -> Option<Files> {
 /// Gives the project the SDK's own version in place of the provider's, and takes out the logo.
 fn patch_project_file(text: &str, settings: &Settings) -> String {
     let element = |version| format!("<Version>{version}</Version>");
-    let text = text.replace(&element(&settings.provider_version), &element(&settings.version));
+    let text = text.replace(
+        &element(&settings.provider_version),
+        &element(settings.version.as_ref().unwrap_or(&settings.provider_version)),
+    );
     let text = without_element(&text, "<PackageIcon>", "</PackageIcon>");
     without_element(&text, "<None Include=\"logo.png\">", "</None>")
 }

@@ -22,13 +22,11 @@ impl File {
         Self { path: path.into(), text: text.into(), once: false, kind: None }
     }
 
-    /// The file that tells the Pulumi CLI which release of the provider a package needs, if it needs one itself.
-    pub fn pulumi_plugin(provider_version: Option<&semver::Version>) -> Self {
-        let text = if let Some(version) = provider_version {
-            format!("{{\n  \"resource\": true,\n  \"name\": \"kubernetes\",\n  \"version\": \"{version}\"\n}}\n")
-        } else {
-            "{\n  \"resource\": false,\n  \"name\": \"kubernetes\"\n}\n".into()
-        };
+    /// The file that tells the Pulumi CLI which release of the provider a package is for, and whether to install it.
+    /// A component's schema names that release even where the package leaves the provider to the official SDK.
+    pub fn pulumi_plugin(installs: bool, version: &semver::Version) -> Self {
+        let text =
+            format!("{{\n  \"resource\": {installs},\n  \"name\": \"kubernetes\",\n  \"version\": \"{version}\"\n}}\n");
         Self::new("pulumi-plugin.json", text)
     }
 

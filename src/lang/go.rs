@@ -1,6 +1,10 @@
 //! The Go SDK.
 
+mod constants;
+mod decoded;
 mod forms;
+mod go_mod;
+mod local_components;
 mod module;
 mod names;
 mod package;
@@ -20,6 +24,7 @@ use super::file::File;
 use super::part::{Part, PartKey};
 use super::text::shell_path;
 use super::wiring::{ProjectFiles, Wiring, WiringTask};
+use crate::config::Settings;
 use crate::diagnostic::Diagnostic;
 use crate::diff::{Naming, ObjectPair, Rename};
 use crate::model::{Module, Package};
@@ -61,6 +66,10 @@ impl Backend for Go {
             Part::Root(_) => project::files(sdk),
             Part::Resource(_) | Part::Types(..) | Part::Section(..) | Part::Whole(_) => Vec::new(),
         }
+    }
+
+    fn review(&self, name: &str, settings: &Settings, read: &dyn Fn(&str) -> Option<Vec<u8>>) -> Vec<Diagnostic> {
+        settings::own_module(name, settings).map_or_else(Vec::new, |module| go_mod::warnings(&module, read))
     }
 
     fn wire(&self, task: &WiringTask, files: &mut dyn ProjectFiles) -> Result<Wiring, Diagnostic> {

@@ -7,6 +7,7 @@ mod declarations;
 mod enums;
 mod index;
 mod js_and_ts;
+mod local_components;
 mod module;
 mod names;
 mod package_json;

@@ -45,9 +45,7 @@ fn field(setting: &Setting, root: &ModuleId) -> Field {
         SettingType::Int => Type::Int,
         SettingType::Number => Type::Number,
         SettingType::String => Type::String,
-        SettingType::Group(group) => {
-            Type::Object(TypeRef { module: root.clone(), name: group.name.into(), open: false, is_resource: false })
-        }
+        SettingType::Group(group) => Type::Object(TypeRef::closed(root.clone(), group.name.into())),
     };
     Field { description: Some(setting.docs().into()), ..Field::new(setting.wire.into(), ty) }
 }
@@ -97,6 +95,13 @@ pub const PROVIDER: SettingGroup = SettingGroup {
         from_env("upsertExistingObjects", SettingType::Bool, "PULUMI_K8S_UPSERT_EXISTING_OBJECTS", "When an object to create is already there, update it and do not fail."),
     ],
 };
+
+/// The settings that only a stack's configuration can give.
+#[rustfmt::skip]
+pub const STACK_SETTINGS: [Setting; 2] = [
+    setting("enableReplaceCRD", SettingType::Bool, "Deprecated: the provider ignores it."),
+    setting("strictMode", SettingType::Bool, "Refuse a resource that has no explicit provider, and a provider that names no kubeconfig and context."),
+];
 
 #[rustfmt::skip]
 const HELM_RELEASE: SettingGroup = SettingGroup {

@@ -7,6 +7,7 @@ mod fields;
 mod hints;
 mod imports;
 mod index;
+mod local_components;
 mod names;
 mod project;
 mod provider;
@@ -89,6 +90,9 @@ fn index_files(module: &Module) -> Vec<File> {
     let mut files = vec![index::of_module(module)];
     if !module.sections.is_empty() {
         files.push(sections::index(module));
+    }
+    if module.has_helm_release() {
+        files.push(local_components::HELM.file());
     }
     files.extend(enums::large_enums_file(module));
     files

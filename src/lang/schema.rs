@@ -99,7 +99,7 @@ fn package_spec(sdk: &SchemaSdk, modules: &[Arc<Module>]) -> PackageSpec {
     }
     if !package.builtin {
         upstream::add(sdk, &mut spec);
-    } else if package.name == "kubernetes" {
+    } else if package.replaces_upstream() {
         provider::add(&mut spec);
     }
     spec

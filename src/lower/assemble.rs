@@ -5,7 +5,9 @@ use std::sync::Arc;
 use super::lowered::Lowered;
 use super::nested_types::{NestedTypes, Sharing};
 use super::{nested_names, resource, root, sections};
-use crate::model::{Field, Identity, Module, ModuleId, ObjectType, Package, TypeVariant, Variant};
+use crate::model::{
+    Field, Identity, Module, ModuleId, ObjectType, Package, SectionKey, TypeVariant, Variant, provider_resources,
+};
 use crate::plan::Declaration;
 
 pub fn assemble(package: &Package, id: &ModuleId, definitions: &[&Lowered], sharing: Sharing) -> Module {
@@ -30,6 +32,13 @@ pub fn assemble(package: &Package, id: &ModuleId, definitions: &[&Lowered], shar
         if let Some(ty) = root_type(definition, variant, fields) {
             module.definitions.push(ty.name.clone());
             types.push((sections::default_key(&definition.declaration, variant), Arc::new(ty)));
+        }
+    }
+    if !definitions.iter().any(|each| provider_resources::is_displaced_by(package, id, &each.declaration.name)) {
+        module.resources.extend(provider_resources::resources(package, id).map(Arc::new));
+        for ty in provider_resources::types(package, id) {
+            module.definitions.push(ty.name.clone());
+            types.push((SectionKey::Common, Arc::new(ty)));
         }
     }
     module.enums.extend(definitions.iter().filter_map(|definition| root::enum_type(&definition.declaration)));

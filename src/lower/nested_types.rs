@@ -87,7 +87,11 @@ impl<'a> NestedTypes<'a> {
     pub fn references(&self, positions: &[usize]) -> impl Iterator<Item = TypeRef> {
         positions.iter().map(|&position| {
             let NestedType { names, shape, .. } = &self.all[position];
-            TypeRef { module: self.module.clone(), name: names[0].clone(), open: shape.open, is_resource: false }
+            TypeRef {
+                open: shape.open,
+                reads_as_map: shape.reads_as_map,
+                ..TypeRef::closed(self.module.clone(), names[0].clone())
+            }
         })
     }
 

@@ -2,7 +2,7 @@
 
 use super::lowered::Lowered;
 use super::shape::{ObjectRef, Shape};
-use crate::model::{Field, Identity, Resource, Type, Variant};
+use crate::model::{Category, Field, Identity, Resource, Type, Variant};
 
 pub fn build(definition: &Lowered, identity: &Identity, fields: &[Field]) -> Resource {
     let declaration = &definition.declaration;
@@ -23,6 +23,7 @@ pub fn build(definition: &Lowered, identity: &Identity, fields: &[Field]) -> Res
         field.required = identity.variant != Variant::Patch && !is_status(field);
     }
     Resource {
+        category: Category::Object,
         module: declaration.module.clone(),
         identity: identity.clone(),
         description: definition.description.clone(),
@@ -45,8 +46,10 @@ fn has_loose_objects(definition: &Lowered, takes_status: bool) -> bool {
         return &*declaration.group == "apiextensions.k8s.io";
     }
     let mut loose_shapes: Vec<bool> = Vec::with_capacity(definition.shapes.len());
-    for Shape { fields, open } in &definition.shapes {
-        loose_shapes.push(*open || fields.iter().any(|field| is_loose(&field.ty, &loose_shapes)));
+    for Shape { fields, open, .. } in &definition.shapes {
+        let makes_loose =
+            |field: &Field<_>| field.required && field.is_nullable() || is_loose(&field.ty, &loose_shapes);
+        loose_shapes.push(*open || fields.iter().any(makes_loose));
     }
     let mut arguments = definition.root.fields.iter().filter(|field| takes_status || !is_status(field));
     arguments.any(|field| is_loose(&field.ty, &loose_shapes))

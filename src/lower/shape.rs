@@ -9,6 +9,8 @@ use crate::model::{ByVariant, Constraints, Field, Type, TypeRef, TypeVariant};
 pub struct Shape {
     pub fields: Vec<Field<ObjectRef>>,
     pub open: bool,
+    /// The same as [`TypeRef::reads_as_map`].
+    pub reads_as_map: bool,
 }
 
 /// How a field of a shape refers to an object.
@@ -26,7 +28,8 @@ impl Shape {
     /// `earlier` has the digests of the shapes before this one, among which are all that it holds.
     pub fn digests(&self, earlier: &[ByVariant<Digest>]) -> ByVariant<Digest> {
         // Descriptions are most of a shape, so what both variants have in common is hashed only once.
-        let common = Digest::of(&(self.open, self.fields.iter().map(without_typing).collect::<Vec<_>>()));
+        let common =
+            Digest::of(&(self.open, self.reads_as_map, self.fields.iter().map(without_typing).collect::<Vec<_>>()));
         let digest = |variant| {
             let mut object = |reference: &ObjectRef| match reference {
                 ObjectRef::Nested(shape) => Type::Object(earlier[*shape][variant]),

@@ -33,6 +33,8 @@ struct Property<'a> {
     depth: usize,
     /// The same as [`crate::schema::Edge::direct`].
     direct: bool,
+    /// Whether the schema is that of the items of a list that preserves unknown fields.
+    in_open_list: bool,
 }
 
 impl<'a> Lowerer<'a> {
@@ -56,7 +58,8 @@ impl<'a> Lowerer<'a> {
         let mut fields = Vec::with_capacity(object.properties.len());
         for (wire, schema) in object.properties.iter().filter(|(wire, _)| !wire.is_empty()) {
             self.expansions_left = MOST_EXPANSIONS;
-            let ty = self.ty(schema, Some(Property { parent: name, wire, depth: depth + 1, direct: true }));
+            let ty = self
+                .ty(schema, Some(Property { parent: name, wire, depth: depth + 1, direct: true, in_open_list: false }));
             fields.push(Field {
                 required: object.requires(wire) && self.must_be_given(schema),
                 description: schema.description.clone().or_else(|| schema.element.as_ref()?.description.clone()),
@@ -66,14 +69,15 @@ impl<'a> Lowerer<'a> {
         }
         // Pulumi has no field with an empty name, but it can pass as an unknown one.
         let has_empty_name = fields.len() < object.properties.len();
-        Shape { open: object.preserves_unknown_fields || has_empty_name, fields }
+        let open = object.preserves_unknown_fields || has_empty_name;
+        Shape { open, reads_as_map: open, fields }
     }
 
     /// Whether a program must give a property that its object lists as required.
     fn must_be_given(&self, schema: &Schema) -> bool {
         match self.declaration.typing {
-            // For a custom kind the API server fills in a default, and Pulumi cannot send a null.
-            Typing::Exact => self.declaration.builtin || !(schema.has_default() || schema.nullable),
+            // For a custom kind the API server fills in a default.
+            Typing::Exact => self.declaration.builtin || !schema.has_default(),
             Typing::Crd2pulumi => false,
         }
     }
@@ -93,9 +97,15 @@ impl<'a> Lowerer<'a> {
         if schema.has_fields() {
             return property.map_or(Type::Any.map(), |property| self.nested_object(schema, property));
         }
-        let indirect = property.map(|property| Property { direct: false, ..property });
+        let indirect = property.map(|property| Property { direct: false, in_open_list: false, ..property });
         match (schema.json_type, &schema.values) {
-            (Some(JsonType::Array), _) => self.element_type(schema, property).list(),
+            (Some(JsonType::Array), _) => {
+                let of_items = property.map(|property| Property {
+                    in_open_list: property.in_open_list || schema.preserves_unknown_fields,
+                    ..property
+                });
+                self.element_type(schema, of_items).list()
+            }
             (Some(JsonType::Object), _) => self.element_type(schema, indirect).map(),
             (Some(JsonType::Boolean), _) => Type::Bool,
             (Some(JsonType::Number), _) => Type::Number,
@@ -144,7 +154,9 @@ impl<'a> Lowerer<'a> {
 
     fn nested_object(&mut self, schema: &Schema, property: Property) -> Type<ObjectRef> {
         let preferred_name = names::shortened([property.parent, &names::nested(property.wire)].concat());
-        let shape = self.shape(schema, &preferred_name, property.depth);
+        let mut shape = self.shape(schema, &preferred_name, property.depth);
+        // Such an item is not read as a map, since programs read its listed fields through their getters.
+        shape.open |= property.in_open_list;
         let next = self.shapes.len();
         let position = *self.shapes.entry(shape).or_insert(next);
         self.occurrences.push(Occurrence {
@@ -185,7 +197,10 @@ impl<'a> Lowerer<'a> {
 
 /// The constraints of a field, with those of its elements at any depth, since elements have no field of their own.
 fn constraints(schema: &Schema) -> Option<Arc<Constraints>> {
-    let Some(element) = schema.element.as_deref().and_then(constraints) else { return schema.constraints.clone() };
+    let element = schema.element.as_deref().and_then(constraints);
+    if element.is_none() && !schema.nullable {
+        return schema.constraints.clone();
+    }
     let own = schema.constraints.as_deref().cloned().unwrap_or_default();
-    Some(Arc::new(Constraints { element: Some(element), ..own }))
+    Some(Arc::new(Constraints { element, nullable: schema.nullable, ..own }))
 }

@@ -15,6 +15,8 @@ pub struct Constraints {
     /// The limits are sorted, and that is the order in which the documentation lists them.
     pub limits: Box<[Limit]>,
     pub deprecated: bool,
+    /// Whether the value may be null. Lowering fills this in, from [`crate::schema::Schema::nullable`].
+    pub nullable: bool,
     /// The constraints on each item of a list or each value of a map, which may have elements in turn.
     ///
     /// Lowering fills this in for a field. In a schema they stand on the schema of the element.
@@ -31,15 +33,19 @@ impl Constraints {
         self.element.as_ref().map_or(&[], |element| &element.limits)
     }
 
-    /// The part that an SDK's documentation shows: all that is said of the value, and the limits of its elements.
+    /// The part that an SDK shows: all that is said of the value, the limits of its elements, and where nulls may be.
     ///
     /// Objects that differ only in the rest share one type, which has the constraints of the first of them.
     pub fn documented(self: &Arc<Self>) -> Option<Arc<Self>> {
-        if self.element.is_none() {
-            return Some(self.clone());
-        }
-        let element = Self { limits: self.element_limits().into(), ..Self::default() };
+        let Some(element) = &self.element else { return Some(self.clone()) };
+        let element = Self { limits: element.limits.clone(), ..element.nulls() };
         Self { element: element.shared(), ..Self::clone(self) }.shared()
+    }
+
+    /// Only which of the value and its elements may be null.
+    fn nulls(&self) -> Self {
+        let element = self.element.as_ref().and_then(|element| element.nulls().shared());
+        Self { nullable: self.nullable, element, ..Self::default() }
     }
 }
 

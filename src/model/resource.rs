@@ -64,17 +64,30 @@ pub struct Identity {
     pub deprecation: Option<Text>,
 }
 
+/// What a resource stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Category {
+    /// An object of the Kubernetes API, or a list of them.
+    Object,
+    HelmRelease,
+    /// A component that runs in the provider, and makes objects there.
+    Component,
+}
+
 #[derive(Debug, PartialEq, Eq)]
 pub struct Resource {
+    pub category: Category,
     pub module: ModuleId,
     pub identity: Identity,
     pub description: Option<Text>,
     /// The arguments, sorted by wire name.
     pub inputs: Vec<Field>,
-    /// The arguments and `status`, sorted by wire name. Here `required` means that a value is always there.
+    /// The outputs, sorted by wire name: for an object, its arguments and `status`. Here `required` means that a value
+    /// is always there.
     pub outputs: Vec<Field>,
     /// Whether the root keeps fields that the schema does not list.
     pub open: bool,
-    /// Whether its arguments may hold an object that is open, or one that is a member of a union.
+    /// Whether its arguments may hold an object that Pulumi would not send as it is: one that is open, is a member of
+    /// a union, or requires a field that may be null.
     pub has_loose_objects: bool,
 }

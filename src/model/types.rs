@@ -65,6 +65,29 @@ impl<R> Field<R> {
         Self { wire, ty, required: false, description: None, constraints: None, constant: None, secret: false }
     }
 
+    pub fn is_nullable(&self) -> bool {
+        self.constraints.as_ref().is_some_and(|constraints| constraints.nullable)
+    }
+
+    /// Whether the field may have no value, because it is absent or null.
+    pub fn may_be_empty(&self) -> bool {
+        !self.required || self.is_nullable()
+    }
+
+    /// The key under which the provider returns the field, if that is not its wire name.
+    pub fn renamed_output(&self) -> Option<String> {
+        const RENAMED: [&str; 7] = [
+            "embedded-resource",
+            "int-or-string",
+            "list-map-keys",
+            "list-type",
+            "map-type",
+            "preserve-unknown-fields",
+            "validations",
+        ];
+        RENAMED.contains(&self.wire.strip_prefix("x-kubernetes-")?).then(|| self.wire.replace('-', "_"))
+    }
+
     /// The same field with another type.
     pub fn with_type<S>(&self, ty: Type<S>) -> Field<S> {
         Field {
@@ -82,6 +105,8 @@ impl<R> Field<R> {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Type<R = TypeRef> {
     Any,
+    /// An asset or an archive of Pulumi's. Only the provider's own resources have these.
+    Asset,
     Bool,
     Int,
     Number,
@@ -112,6 +137,7 @@ impl<R> Type<R> {
     pub fn resolve<'a, S>(&'a self, object: &mut impl FnMut(&'a R) -> Type<S>) -> Type<S> {
         match self {
             Self::Any => Type::Any,
+            Self::Asset => Type::Asset,
             Self::Bool => Type::Bool,
             Self::Int => Type::Int,
             Self::Number => Type::Number,
@@ -159,4 +185,13 @@ pub struct TypeRef {
     /// [`ObjectType::open`] and [`ObjectType::is_resource`], so that a file can be printed without looking them up.
     pub open: bool,
     pub is_resource: bool,
+    /// Whether a language that would lose an open object's unlisted fields in reading it should give a map instead.
+    pub reads_as_map: bool,
+}
+
+impl TypeRef {
+    /// Names a type that is neither open nor a resource.
+    pub fn closed(module: ModuleId, name: Text) -> Self {
+        Self { module, name, open: false, is_resource: false, reads_as_map: false }
+    }
 }

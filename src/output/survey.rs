@@ -66,6 +66,11 @@ impl Survey {
         Ok(Self { out: out.into(), manifest, folder, started })
     }
 
+    /// The content of a file that is the user's once it is written, if it can be read.
+    pub fn read(&self, path: &str) -> Option<Vec<u8>> {
+        self.folder.as_ref()?.read(path).ok()
+    }
+
     /// Whether each file is on disk as expected. Those that are get their present stamp. It is fastest if the files
     /// are sorted by path.
     pub fn confirm(&self, files: &mut [Expected]) -> Vec<bool> {

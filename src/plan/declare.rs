@@ -13,7 +13,7 @@ use super::naming::{self, NamedDefinition, UsedDefinition};
 use super::origin::EntryRef;
 use super::usage::Usages;
 use crate::digest::Digest;
-use crate::model::{Identity, ModuleId, ModuleSummary, Package, Text, TypeRef, Variant};
+use crate::model::{Identity, ModuleId, ModuleSummary, Package, Text, TypeRef, Variant, provider_resources};
 use crate::names::{self, FileStems};
 
 /// How many definitions without fields are followed from one reference. Past them a value may be anything.
@@ -71,6 +71,9 @@ fn group_by_module<'a>(
     if package.settings.mimics_crd2pulumi() {
         modules.entry(ModuleId::meta()).or_default();
     }
+    for id in provider_resources::modules(package) {
+        modules.entry(id).or_default();
+    }
     for members in modules.values_mut() {
         members.sort_by_key(|member| !member.definition.builtin);
     }
@@ -97,7 +100,8 @@ impl Declarer<'_> {
         }
 
         let kinds = members.iter().flat_map(|member| &member.declaration.resources).map(|identity| &identity.gvk);
-        let api_versions: BTreeSet<_> = kinds.map(|gvk| (&gvk.group, &gvk.version)).collect();
+        let of_provider = provider_resources::kinds(self.package, &id);
+        let api_versions: BTreeSet<_> = kinds.chain(&of_provider).map(|gvk| (&gvk.group, &gvk.version)).collect();
         let api_versions = api_versions.iter().map(|(group, version)| format!("{group}/{version}")).collect();
         DeclaredModule {
             digest: Digest::of(&(self.package, &id)),
@@ -187,7 +191,7 @@ impl Declarer<'_> {
 }
 
 fn upstream_link(name: &str) -> Link {
-    let reference = |name: Text| TypeRef { module: ModuleId::meta(), name, open: false, is_resource: false };
+    let reference = |name: Text| TypeRef::closed(ModuleId::meta(), name);
     Link::Object { plain: reference(name.into()), patch_variant: Some(reference(format!("{name}Patch").into())) }
 }
 
@@ -195,8 +199,13 @@ fn object_link(target: &NamedDefinition) -> Link {
     let UsedDefinition { definition, usage, .. } = target.used;
     // A kind is never open as a type, so that the items of a list keep their typed outputs as the resource does.
     let open = definition.variant.is_none() && definition.preserves_unknown_fields;
-    let reference =
-        |name: &Text, is_resource| TypeRef { module: target.module.clone(), name: name.clone(), open, is_resource };
+    let reference = |name: &Text, is_resource| TypeRef {
+        module: target.module.clone(),
+        name: name.clone(),
+        open,
+        is_resource,
+        reads_as_map: open,
+    };
     let has_patch_resource = target.used.resource_variant() == Some(Variant::Plain);
     let patch_type = target.patch_variant.as_ref().filter(|_| usage.as_patch_type);
     Link::Object {

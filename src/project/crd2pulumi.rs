@@ -97,7 +97,7 @@ fn packages(request: &Crd2pulumiRequest) -> Result<Vec<PackageConfig>, Vec<Diagn
         return Err(error.help("pass `--python`, `--nodejs`, `--go`, `--dotnet` or `--java`").into());
     }
     let mut template = PackageConfig::new(parse_sources(&request.sources)?);
-    template.settings.version = request.version.clone();
+    template.settings.version = Some(request.version.clone());
     template.settings.compat = Some(Compat::Crd2pulumi);
     template.settings.flat = true;
 

@@ -2,6 +2,7 @@
 //! objects.
 
 use super::document::{LIST_META, OBJECT_META};
+use super::merge::sorted;
 use super::{JsonType, Schema};
 
 impl Schema {
@@ -32,7 +33,7 @@ impl Schema {
         list.with_header(LIST_META, "The metadata of the list.")
     }
 
-    /// Adds the fields that the API server allows in an `x-kubernetes-embedded-resource`.
+    /// Adds the fields that the API server allows, or demands, in an `x-kubernetes-embedded-resource`.
     pub(super) fn add_embedded_header(&mut self) {
         for name in ["apiVersion", "kind"] {
             if self.property(name).is_none() {
@@ -40,6 +41,8 @@ impl Schema {
             }
         }
         self.set_property("metadata", Self::referring_to(OBJECT_META));
+        let listed = self.required.iter().flatten().cloned();
+        self.required = Some(sorted(listed.chain(["apiVersion".into(), "kind".into()]).collect()));
     }
 
     fn with_header(mut self, metadata: &str, description: &str) -> Self {

@@ -290,7 +290,7 @@ impl Deferred<'_, '_> {
         }
         limits.sort();
         let default = self.default.map(|node| typed_json(node, json_type));
-        Constraints { default, limits: limits.into(), deprecated: self.deprecated, element: None }.shared()
+        Constraints { default, limits: limits.into(), deprecated: self.deprecated, ..Constraints::default() }.shared()
     }
 }
 

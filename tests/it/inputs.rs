@@ -149,7 +149,7 @@ fn specs_are_merged_and_the_later_one_wins() {
     space.write("new.json", json!({"swagger": "2.0", "definitions": {"io.k8s.api.apps.v1.Thing": thing}}).to_string());
     space.build();
     let thing = space.read("sdk/python/pulumi_kubernetes/apps/v1/Thing.py");
-    for parameter in ["added: Input[float] | None", "name: Input[str] | None", "port: Input[bool] | None"] {
+    for parameter in ["added: Input[float | None]", "name: Input[str | None]", "port: Input[bool | None]"] {
         assert!(thing.contains(parameter), "no {parameter} in {thing}");
     }
 }

@@ -30,12 +30,12 @@ pub fn spec_with_a_shared_enum(count: usize) -> String {
 
 #[test]
 fn a_large_enum_is_printed_once_however_many_fields_refer_to_it() {
-    for (language, copies) in [("python", 1), ("nodejs", 1), ("schema", 1), ("go", 0)] {
+    for language in ["python", "nodejs", "schema", "go"] {
         let space = Space::empty().with_args(&["crds", "--lang", language]);
         space.write("crds/spec.json", spec_with_a_shared_enum(10));
         space.build();
         let text = String::from_utf8(space.tree("sdk").into_values().flatten().collect()).unwrap();
-        assert_eq!(text.matches("\"zone-299\"").count(), copies, "in {language}");
+        assert_eq!(text.matches("\"zone-299\"").count(), 1, "in {language}");
         // Go has no type for an enum, and its comments list the first values.
         assert_eq!(text.contains("\"zone-19\" and 280 more."), language == "go");
     }

@@ -37,6 +37,7 @@ mod run;
 mod schema;
 mod sections;
 mod snapshots;
+mod stand_in;
 mod typescript;
 mod urls;
 mod watch;

@@ -26,7 +26,7 @@ fn surface(space: &Space) -> String {
         }
         surface += &format!("\n# {path}\n");
         for block in text.split("\n\n\n").filter(|block| !block.contains("(TypedDict)")) {
-            let first = block.lines().next().unwrap();
+            let first = block.lines().find(|line| !line.starts_with('@')).unwrap();
             if is_inputs && first.ends_with("Args") {
                 surface += &format!("{}\n", block.trim_end());
             } else if first.ends_with("(_Resource):") {
@@ -49,7 +49,8 @@ fn getters(class: &str) -> String {
         let wire = body.split_once('(').unwrap().1.strip_suffix(')').unwrap();
         format!("    {wire} {}\n", declaration.replacen("(self) ->", ":", 1).trim_end_matches(':'))
     };
-    class.split("    @_field\n    def ").skip(1).filter(|getter| !is_common(getter)).map(line).collect()
+    let getters = class.split("    @_field\n").skip(1).filter_map(|getter| Some(getter.split_once("    def ")?.1));
+    getters.filter(|getter| !is_common(getter)).map(line).collect()
 }
 
 #[test]

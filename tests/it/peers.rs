@@ -3,7 +3,8 @@
 
 mod comparison;
 mod deployment;
-mod surface;
+mod stand_in;
+pub mod surface;
 
 use std::path::PathBuf;
 

@@ -126,7 +126,7 @@ fn the_sdk_builds_as_a_wheel_that_installs() {
     uv(&["build", "--wheel", "--out-dir", "dist", "--python", python.to_str().unwrap(), "sdk/python"]);
     space.assert_equals_clean_build();
     space.remove("sdk");
-    let wheel = "dist/pulumi_kubernetes-0.1.0-py3-none-any.whl";
+    let wheel = "dist/pulumi_kubernetes-4.34.2-py3-none-any.whl";
     uv(&["pip", "install", "--no-deps", "--target", "sdk/python", "--python", python.to_str().unwrap(), wheel]);
 
     let plugin: Value = serde_json::from_str(&space.read("sdk/python/pulumi_kubernetes/pulumi-plugin.json")).unwrap();

@@ -12,11 +12,11 @@ use crate::support::crd::{self, add_field};
 use crate::support::tools::tool;
 use crate::support::{Run, Space, awkward, repository, tree};
 
-const TSC: &str = "node_modules/typescript/bin/tsc";
+pub const TSC: &str = "node_modules/typescript/bin/tsc";
 const CRDS: [&str; 3] = ["crds", "--lang", "nodejs"];
 
 /// Copies a folder of the repository into the project.
-fn copy(space: &Space, from: &str, to: &str) {
+pub fn copy(space: &Space, from: &str, to: &str) {
     let files = tree(&repository().join(from));
     files
         .iter()
@@ -25,20 +25,20 @@ fn copy(space: &Space, from: &str, to: &str) {
 }
 
 /// Gives the project the installed packages, and the programs of `tests/nodejs`.
-fn equipped(space: Space) -> Space {
+pub fn equipped(space: Space) -> Space {
     copy(&space, "tests/nodejs", ".");
     std::os::unix::fs::symlink(tool("node/node_modules"), space.path("node_modules")).unwrap();
     space
 }
 
-fn node(space: &Space, args: &[&str]) -> Run {
+pub fn node(space: &Space, args: &[&str]) -> Run {
     let mut command = Command::new("node");
     command.args(args).current_dir(space.path("")).env_remove("KUBECONFIG");
     command.output().unwrap().into()
 }
 
 /// Runs a TypeScript file without checking it.
-fn script(space: &Space, args: &[&str]) -> Run {
+pub fn script(space: &Space, args: &[&str]) -> Run {
     let ts_node = tool("node/node_modules/ts-node/dist/bin-transpile.js");
     let options = [
         ts_node.to_str().unwrap(),
@@ -68,7 +68,7 @@ fn the_configuration_names_and_versions_the_package() {
     let manifest: Value = serde_json::from_str(&space.read("sdk/package.json")).unwrap();
     assert_eq!([&manifest["name"], &manifest["version"]], ["@acme/ours", "1.2.3-rc.1"]);
     assert_eq!(manifest["dependencies"], json!({"@pulumi/kubernetes": ">=4 \"", "@pulumi/pulumi": "^3.142.0"}));
-    assert_eq!(manifest["pulumi"], json!({"resource": false}));
+    assert_eq!(manifest["pulumi"], json!({"resource": false, "name": "kubernetes", "version": "4.34.2"}));
 }
 
 #[test]

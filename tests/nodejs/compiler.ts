@@ -1,7 +1,6 @@
 // The compiler, with the options of a generated SDK.
 import * as ts from "typescript";
 
-/** A program's own options apply to the SDK's TypeScript too. */
 const strictest: ts.CompilerOptions = {
     declaration: true,
     isolatedModules: true,
@@ -17,7 +16,11 @@ export function compile(sdks: string[], files: string[]): ts.Program {
         return ts.parseJsonConfigFileContent(config, ts.sys, ts.sys.resolvePath(sdk));
     });
     const roots = [...files, ...configs.flatMap((config) => config.fileNames)];
-    return ts.createProgram(roots, { ...configs[0].options, ...strictest, types: ["node"] });
+    const options = { ...configs[0].options, ...strictest, types: ["node"] };
+    // The SDK's TypeScript tells a user's compiler not to check it. Here all is checked but the copies of JavaScript.
+    const readFile = (path: string) =>
+        /\/_\w+\.ts$/.test(path) ? ts.sys.readFile(path) : ts.sys.readFile(path)?.replace("// @ts-nocheck", "");
+    return ts.createProgram(roots, options, Object.assign(ts.createCompilerHost(options), { readFile }));
 }
 
 /** What `tsc` would report, but for the installed packages, which take longer to check than all the rest. */

@@ -7,22 +7,27 @@ export interface Sent {
     inputs: any;
     /** The version, aliases and other options, as the engine gets them. Absent for a resource that is read. */
     request?: any;
+    /** The inputs with their nulls, which the mocks drop. */
+    object?: any;
 }
 
 /** By the name of the resource. */
 export const sent = new Map<string, Sent>();
 
 const register = MockMonitor.prototype.registerResource;
-const requests = new Map<string, unknown>();
+const requests = new Map<string, { request: unknown; object: unknown }>();
 MockMonitor.prototype.registerResource = function (request, callback) {
-    requests.set(request.getName(), request.toObject());
+    requests.set(request.getName(), { request: request.toObject(), object: request.getObject()?.toJavaScript() });
     return register.call(this, request, callback);
 };
 
 pulumi.runtime.setMocks({
     newResource({ type, name, inputs, id }) {
-        sent.set(name, { type, inputs, request: requests.get(name) });
-        return { id: id || `${name}-id`, state: { ...inputs, metadata: { name: id || name, ...inputs.metadata } } };
+        sent.set(name, { type, inputs, ...requests.get(name) });
+        const state = { ...inputs, metadata: { name: id || name, ...inputs.metadata } };
+        // This is one of the keys that the provider returns with underscores.
+        const returned = JSON.stringify(state).replace(/"x-kubernetes-list-type":/g, '"x_kubernetes_list_type":');
+        return { id: id || `${name}-id`, state: JSON.parse(returned) };
     },
     call: () => ({}),
 });

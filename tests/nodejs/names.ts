@@ -4,6 +4,11 @@ import * as ts from "typescript";
 const program = ts.createProgram([process.argv[2]], { module: ts.ModuleKind.Node16, types: [] });
 const checker = program.getTypeChecker();
 
+function isPublic({ name, valueDeclaration }: ts.Symbol): boolean {
+    const isPrivate = valueDeclaration && ts.getCombinedModifierFlags(valueDeclaration) & ts.ModifierFlags.Private;
+    return !name.startsWith("__") && !isPrivate;
+}
+
 function names(module: ts.Symbol, prefix: string): string[] {
     return checker.getExportsOfModule(module).flatMap((exported) => {
         const symbol = exported.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(exported) : exported;
@@ -12,7 +17,7 @@ function names(module: ts.Symbol, prefix: string): string[] {
             return names(symbol, `${name}.`);
         }
         const type = checker.getDeclaredTypeOfSymbol(symbol);
-        const fields = type.isUnion() ? [] : type.getProperties().filter((field) => !field.name.startsWith("__"));
+        const fields = type.isUnion() ? [] : type.getProperties().filter(isPublic);
         return [name, ...fields.map((field) => `${name}#${field.name}`)];
     });
 }

@@ -11,9 +11,18 @@ import pulumi
 
 LOOP = asyncio.new_event_loop()
 
+# One of the keys that the provider returns with underscores.
+LIST_TYPE = "x-kubernetes-list-type"
+
+
+def as_returned(value):
+    if isinstance(value, dict):
+        return {key.replace("-", "_") if key == LIST_TYPE else key: as_returned(item) for key, item in value.items()}
+    return [as_returned(item) for item in value] if isinstance(value, list) else value
+
 
 class Engine(pulumi.runtime.Mocks):
-    """Records what each resource sends, and answers with the same."""
+    """Records what each resource sends, and answers with the same, as the provider spells it."""
 
     def __init__(self):
         self.sent = {}
@@ -22,7 +31,7 @@ class Engine(pulumi.runtime.Mocks):
 
     def new_resource(self, args):
         self.sent[args.name] = args
-        return args.name, args.inputs
+        return args.name, as_returned(args.inputs)
 
     def call(self, args):
         return {}, None
@@ -46,8 +55,6 @@ def import_all(package):
     """Imports every file of the package, and returns its resource classes."""
     resources = set()
     for found in pkgutil.walk_packages(importlib.import_module(package).__path__, f"{package}."):
-        if not found.ispkg and found.name.split(".")[1] in ("helm", "kustomize", "yaml") and found.name.count(".") == 1:
-            continue  # These exist to raise an ImportError.
         for member in list(vars(importlib.import_module(found.name)).values()):
             if isinstance(member, type) and "_kind" in vars(member) and issubclass(member, pulumi.Resource):
                 resources.add(member)

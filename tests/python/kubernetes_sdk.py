@@ -121,10 +121,5 @@ def references_come_back_as_their_classes():
     assert isinstance(found[0], k8s.core.v1.Pod)
 
 
-def missing_modules_explain_themselves():
-    raises(ImportError, "official pulumi-kubernetes", lambda: importlib.import_module("pulumi_kubernetes.helm.v3"))
-    raises(ImportError, "official pulumi-kubernetes", lambda: k8s.yaml)
-
-
 for check in [each for each in list(globals().values()) if getattr(each, "__module__", "") == __name__][1:]:
     check()

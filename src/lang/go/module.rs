@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::package::GoPackage;
 use super::settings::GoSdk;
-use super::{names, resource, types};
+use super::{constants, local_components, names, resource, types};
 use crate::lang::file::{File, in_folder};
 use crate::lang::text::put;
-use crate::model::{Field, Module, ObjectType, Resource};
+use crate::model::{Category, Field, Module, ObjectType, Resource};
 
 /// The types of the upstream `meta/v1` that crd2pulumi's packages have, each with the one form that it has there.
 const UPSTREAM_META_TYPES: [(&str, &str); 6] = [
@@ -24,6 +24,8 @@ pub fn files(sdk: &GoSdk, module: &Module) -> Vec<File> {
     let package = GoPackage::new(sdk, module);
     let mut files = types::files(&package);
     files.extend(resource::files(&package));
+    files.extend(constants::file(&package));
+    files.extend(local_components::of_module(&package));
     if !files.is_empty() {
         files.push(package.runtime());
     }
@@ -35,7 +37,7 @@ pub fn files(sdk: &GoSdk, module: &Module) -> Vec<File> {
 
 fn with_resource_types(module: &Module) -> Module {
     let mut module = module.clone();
-    for resource in module.resources.iter().filter(|resource| !resource.identity.is_type) {
+    for resource in module.resources.iter().filter(|each| each.category == Category::Object && !each.identity.is_type) {
         module.types.push(Arc::new(resource_type(resource)));
     }
     module.types.sort_unstable_by(|left, right| left.name.cmp(&right.name));

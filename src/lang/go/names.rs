@@ -6,7 +6,7 @@ mod types;
 
 pub use self::fields::{FieldName, OTHER_FIELDS, field_names};
 pub use self::forms::Form;
-pub use self::types::{ObjectCategory, TypeNames, is_never_renamed};
+pub use self::types::{ObjectCategory, TypeNames, is_never_renamed, stem};
 use crate::model::ModuleId;
 
 /// The module of the upstream SDK, from which a package of CRDs takes `ObjectMeta` and the provider's version.

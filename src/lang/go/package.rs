@@ -13,6 +13,7 @@ use crate::model::{Field, Module, ModuleId, Package, Type, TypeRef};
 pub const PULUMI: &str = "github.com/pulumi/pulumi/sdk/v3/go/pulumi";
 
 const RUNTIME: Template = Template::new(include_str!("files/init.go.in"));
+const UNTYPED_RUNTIME: Template = Template::new(include_str!("files/untyped.go.in"));
 
 /// The Go package of one module.
 pub struct GoPackage<'a> {
@@ -57,12 +58,19 @@ impl<'a> GoPackage<'a> {
     }
 
     pub fn name(&self) -> String {
-        names::package_name(&self.module.id)
+        // The upstream SDK's `helm/v3` is older than the rule that a package is named after its version.
+        let is_helm = self.module.has_helm_release() && self.module.resources.len() == 1;
+        if is_helm { "helm".into() } else { names::package_name(&self.module.id) }
     }
 
     /// The helpers of the package. Each package has its own copy, since an SDK whose path is unknown cannot import itself.
     pub fn runtime(&self) -> File {
         with_notice("init.go", &RUNTIME.fill(&[("package", &self.name()), ("root", &self.sdk.provider_root())]))
+    }
+
+    /// The helpers for objects that Pulumi cannot send or read by their tags.
+    pub fn untyped_runtime(&self) -> File {
+        with_notice("init.untyped.go", &UNTYPED_RUNTIME.fill(&[("package", &self.name())]))
     }
 
     /// The start of a file that imports nothing.
@@ -135,6 +143,7 @@ impl<'a> GoPackage<'a> {
             return self.object_type(reference, package, flavor, form);
         }
         let (scalar, form) = match Scalar::of(item) {
+            Some(Scalar::ASSET) => (Scalar::ASSET, collections),
             Some(scalar) => (scalar, form),
             None if collections == Form::BASE && flavor == Flavor::Output => (Scalar::ANY_OUTPUT, collections),
             None => (Scalar::ANY, collections),
@@ -169,11 +178,13 @@ struct Scalar {
 
 impl Scalar {
     const ANY: Self = Self { plain: "any", in_pulumi: "" };
+    const ASSET: Self = Self { plain: "pulumi.AssetOrArchive", in_pulumi: "AssetOrArchive" };
     const ANY_OUTPUT: Self = Self { plain: "any", in_pulumi: "Any" };
 
     /// Go has no unions, so a union is a scalar only if all of its members are the same one.
     fn of(ty: &Type) -> Option<Self> {
         match ty {
+            Type::Asset => Some(Self::ASSET),
             Type::Bool => Some(Self { plain: "bool", in_pulumi: "Bool" }),
             Type::Number => Some(Self { plain: "float64", in_pulumi: "Float64" }),
             Type::Int => Some(Self { plain: "int", in_pulumi: "Int" }),

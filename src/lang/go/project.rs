@@ -1,18 +1,13 @@
 //! The root of the SDK: `go.mod`, and the files that no schema describes.
 
-use super::names::UPSTREAM;
 use super::package::PULUMI;
-use super::provider;
 use super::settings::GoSdk;
 use super::text::with_notice;
+use super::{go_mod, local_components, provider};
 use crate::lang::custom_resource::{CUSTOM_RESOURCES, CustomResource};
 use crate::lang::file::{File, in_folder};
 use crate::lang::template::Template;
 use crate::lang::text::{put, uncapitalised};
-
-/// The releases that `go.mod` asks for at least, and that the tests use.
-const PULUMI_VERSION: &str = "v3.277.0";
-const UPSTREAM_VERSION: &str = "v4.32.0";
 
 const DOC: Template = Template::new(include_str!("files/doc.go"));
 const SUPPORT: Template = Template::new(include_str!("files/builtin/support.go"));
@@ -24,21 +19,21 @@ const UPSTREAM_UTILITIES: Template = Template::new(include_str!("files/upstream/
 
 pub fn files(sdk: &GoSdk) -> Vec<File> {
     let provider_version = &sdk.package.settings.provider_version;
-    let mut files =
-        vec![with_notice("doc.go", &DOC.text()), File::pulumi_plugin(sdk.has_provider().then_some(provider_version))];
+    let mut files = vec![with_notice("doc.go", &DOC.text()), File::pulumi_plugin(sdk.has_provider(), provider_version)];
     if sdk.has_provider() {
         files.extend(provider::files(sdk));
         files.push(with_notice("support.go", &SUPPORT.text()));
         let utilities = UTILITIES.fill(&[("version", &provider_version.to_string())]);
         files.push(with_notice("utilities/pulumiUtilities.go", &utilities));
         files.extend(CUSTOM_RESOURCES.map(|resource| custom_resource(resource, &sdk.provider_root())));
+        files.extend(local_components::of_root(sdk));
     }
     if sdk.reexports_upstream {
         files.push(with_notice("provider.go", &UPSTREAM_PROVIDER.text()));
         files.push(with_notice("utilities/pulumiUtilities.go", &UPSTREAM_UTILITIES.text()));
     }
     let mut files = in_folder(sdk.root_folder, files);
-    files.extend(sdk.own_module().map(|module| go_mod(sdk, module)));
+    files.extend(sdk.own_module().map(|module| go_mod::file(sdk, module)));
     files
 }
 
@@ -66,25 +61,22 @@ fn custom_resource(CustomResource { class, suffix, .. }: CustomResource, root: &
     put!(out, ")\n");
 
     let does = if is_patch { "changes some fields of an existing object" } else { "is an object" };
+    let metadata = match is_patch {
+        true => {
+            "\t// An input of [metav1.ObjectMetaPatch] or, as in the official SDK, of [metav1.ObjectMeta].\n\tMetadata pulumi.Input"
+        }
+        false => "\tMetadata   metav1.ObjectMetaPtrInput",
+    };
     let token = if is_patch { &format!("token+\"{suffix}\"") } else { "token" };
-    out += &CUSTOM_RESOURCE.fill(&[("Class", class), ("Patch", suffix), ("does", does), ("token", token)]);
+    out += &CUSTOM_RESOURCE.fill(&[
+        ("Class", class),
+        ("Patch", suffix),
+        ("does", does),
+        ("metadata", metadata),
+        ("token", token),
+    ]);
     if !is_patch {
         out.extend(["\n", &GET_CUSTOM_RESOURCE.text()]);
     }
     with_notice(&format!("apiextensions/{}.go", uncapitalised(class)), &out)
-}
-
-/// Go's tools edit `go.mod`, so it is the user's once it is written.
-fn go_mod(sdk: &GoSdk, module: &str) -> File {
-    let mut out = String::new();
-    put!(out, "module {module}\n");
-    put!(out, "go 1.24\n");
-    put!(out, "require (");
-    put!(out, "\tgithub.com/blang/semver v3.5.1+incompatible");
-    if !sdk.package.builtin {
-        put!(out, "\t{UPSTREAM} {UPSTREAM_VERSION}");
-    }
-    put!(out, "\tgithub.com/pulumi/pulumi/sdk/v3 {PULUMI_VERSION}");
-    put!(out, ")");
-    File { once: true, ..File::new("go.mod", out) }
 }

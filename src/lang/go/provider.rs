@@ -3,16 +3,25 @@
 use std::sync::Arc;
 
 use super::forms::GoObject;
-use super::package::GoPackage;
-use super::resource::{argument_structs, end_constructor, start_constructor};
+use super::package::{GoPackage, PULUMI};
+use super::resource::{ResourceClass, argument_structs};
 use super::settings::GoSdk;
 use super::structs::StructFields;
-use super::text::{doc_comment, quoted};
+use super::text::{doc_comment, quoted, with_notice};
 use super::types;
 use crate::lang::file::File;
-use crate::lang::provider::{GROUPS, PROVIDER, SettingGroup, SettingType, object_type};
+use crate::lang::provider::{GROUPS, PROVIDER, STACK_SETTINGS, Setting, SettingGroup, SettingType, object_type};
 use crate::lang::text::put;
-use crate::model::{Module, ModuleId, ObjectType};
+use crate::model::{Category, Module, ModuleId, ObjectType};
+use crate::names::pascal;
+
+const CLASS: ResourceClass = ResourceClass {
+    name: "Provider",
+    token: "pulumi:providers:kubernetes",
+    category: Category::Object,
+    is_deprecated: false,
+    decodes_outputs: false,
+};
 
 pub fn files(sdk: &GoSdk) -> Vec<File> {
     let id = ModuleId::new("", "kubernetes");
@@ -23,7 +32,7 @@ pub fn files(sdk: &GoSdk) -> Vec<File> {
     };
     let package = GoPackage::new(sdk, &module);
     let mut files = types::files(&package);
-    files.extend([provider_file(&package), package.runtime()]);
+    files.extend([provider_file(&package), package.runtime(), config_file()]);
     files
 }
 
@@ -38,12 +47,12 @@ fn provider_file(package: &GoPackage) -> File {
     put!(out, "type Provider struct {{");
     put!(out, "\tpulumi.ProviderResourceState");
     put!(out, "}}");
-    start_constructor(&mut out, "Provider");
+    CLASS.start_constructor(&mut out);
     complete_settings(&mut out, &inputs);
-    end_constructor(&mut out, "Provider", "pulumi:providers:kubernetes", "&sent");
+    CLASS.end_constructor(&mut out, "&sent");
     argument_structs(&mut out, "Provider", &inputs);
     for (group, ty) in GROUPS.iter().zip(&package.module.types) {
-        defaults_method(&mut out, package, group, ty);
+        defaults_methods(&mut out, package, group, ty);
     }
     object.print_forms(&mut out, &StructFields::new(package, &[], false, &[]));
     put!(out, "\nfunc init() {{");
@@ -51,6 +60,29 @@ fn provider_file(package: &GoPackage) -> File {
     object.register(&mut out);
     put!(out, "}}");
     File::new("provider.go", out)
+}
+
+/// The package `config`, with a function for each setting that a stack's configuration can have.
+fn config_file() -> File {
+    let mut out = String::new();
+    put!(out, "// Package config reads the settings of the default provider from the stack's configuration.");
+    put!(out, "package config\n");
+    put!(out, "import (\n\t\"{PULUMI}\"\n\t\"{PULUMI}/config\"\n)");
+    for Setting { wire, ty, description, .. } in PROVIDER.settings.iter().chain(&STACK_SETTINGS) {
+        let (result, getter) = match ty {
+            SettingType::Bool => ("bool", "GetBool"),
+            SettingType::Int => ("int", "GetInt"),
+            SettingType::Number => ("float64", "GetFloat64"),
+            SettingType::String => ("string", "Get"),
+            SettingType::Group(_) => continue,
+        };
+        put!(out);
+        doc_comment(&mut out, description);
+        put!(out, "func Get{}(ctx *pulumi.Context) {result} {{", pascal(wire));
+        put!(out, "\treturn config.{getter}(ctx, \"kubernetes:{wire}\")");
+        put!(out, "}}");
+    }
+    with_notice("config/config.go", &out)
 }
 
 /// The lines of `NewProvider` that take missing settings from the environment.
@@ -69,22 +101,27 @@ fn complete_settings(out: &mut String, inputs: &StructFields) {
     }
 }
 
-fn defaults_method(out: &mut String, package: &GoPackage, group: &SettingGroup, ty: &ObjectType) {
-    put!(out, "\n// Defaults returns a copy in which the environment gives the settings that are missing.");
-    put!(out, "func (v *{0}) Defaults() *{0} {{", group.name);
-    put!(out, "\tif v == nil {{");
-    put!(out, "\t\treturn nil");
-    put!(out, "\t}}");
-    put!(out, "\tfull := *v");
-    for (setting, field) in group.settings.iter().zip(&StructFields::new(package, &ty.fields, false, &[]).fields) {
-        if let Some(variable) = setting.variable {
+/// The method `Defaults` of a group's struct, and that of its arguments.
+fn defaults_methods(out: &mut String, package: &GoPackage, group: &SettingGroup, ty: &ObjectType) {
+    let fields = StructFields::new(package, &ty.fields, false, &[]).fields;
+    for ending in ["", "Args"] {
+        put!(out, "\n// Defaults returns a copy in which the environment gives the settings that are missing.");
+        put!(out, "func (v *{0}{ending}) Defaults() *{0}{ending} {{", group.name);
+        put!(out, "\tif v == nil {{");
+        put!(out, "\t\treturn nil");
+        put!(out, "\t}}");
+        put!(out, "\tfull := *v");
+        for (setting, field) in group.settings.iter().zip(&fields) {
+            let (Some(variable), ty) = (setting.variable, type_name(setting.ty)) else { continue };
+            let plain = format!("env{ty}({})", quoted(variable));
+            let value = if ending.is_empty() { plain } else { format!("pulumi.{ty}PtrFromPtr({plain})") };
             put!(out, "\tif full.{} == nil {{", field.name());
-            put!(out, "\t\tfull.{} = env{}({})", field.name(), type_name(setting.ty), quoted(variable));
+            put!(out, "\t\tfull.{} = {value}", field.name());
             put!(out, "\t}}");
         }
+        put!(out, "\treturn &full");
+        put!(out, "}}");
     }
-    put!(out, "\treturn &full");
-    put!(out, "}}");
 }
 
 /// The start of the names of a setting's input and output types.

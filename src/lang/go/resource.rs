@@ -1,20 +1,28 @@
 //! A resource: its struct, its arguments, and the functions that create and read it.
 
+use super::decoded::{self, LossyTypes};
 use super::forms::{GoObject, element_type};
 use super::package::{Flavor, GoPackage};
 use super::structs::{StructFields, is_untaggable};
-use super::text::{doc_comment, quoted};
+use super::text::{doc_comment, marked, quoted};
 use crate::lang::docs;
 use crate::lang::file::File;
 use crate::lang::text::{put, uncapitalised};
-use crate::model::Resource;
+use crate::model::{Category, Resource};
 
 const OPTIONS: &str = "opts ...pulumi.ResourceOption";
 
 pub fn files(package: &GoPackage) -> Vec<File> {
     let module = package.module;
     let has_untaggable_type = module.types.iter().flat_map(|ty| &ty.fields).any(is_untaggable);
-    module.resources.iter().map(|resource| file(package, resource, has_untaggable_type || is_loose(resource))).collect()
+    let sends_untyped = |resource: &Resource| has_untaggable_type || is_loose(resource);
+    let lossy = LossyTypes::of(module);
+    let mut files: Vec<File> =
+        module.resources.iter().map(|each| file(package, each, sends_untyped(each), &lossy)).collect();
+    if module.resources.iter().any(|each| sends_untyped(each) || each.outputs.iter().any(|field| lossy.are_in(field))) {
+        files.push(package.untyped_runtime());
+    }
+    files
 }
 
 /// Whether the arguments may hold a field that no `pulumi` tag names.
@@ -25,7 +33,7 @@ fn is_loose(resource: &Resource) -> bool {
 }
 
 /// If `sends_untyped` is set, the constructor turns the arguments into maps, so that Pulumi need not read their tags.
-fn file(package: &GoPackage, resource: &Resource, sends_untyped: bool) -> File {
+fn file(package: &GoPackage, resource: &Resource, sends_untyped: bool, lossy: &LossyTypes) -> File {
     let identity = &resource.identity;
     let object = GoObject::resource(package, &identity.name);
     let name = object.base_name();
@@ -33,16 +41,29 @@ fn file(package: &GoPackage, resource: &Resource, sends_untyped: bool) -> File {
     let mut outputs = StructFields::new(package, &resource.outputs, resource.open, &[&identity.name]);
     // Pulumi keeps these two outputs for itself, and would never resolve a field of their name.
     outputs.fields.retain(|named| !matches!(&*named.field.wire, "id" | "urn"));
+    outputs.fields.iter_mut().for_each(|named| named.is_decoded = lossy.are_in(named.field));
+    let class = ResourceClass {
+        name,
+        token: &identity.token,
+        category: resource.category,
+        is_deprecated: resource.is_deprecated(),
+        decodes_outputs: outputs.fields.iter().any(|named| named.is_decoded),
+    };
 
     let has_required = resource.inputs.iter().any(|field| field.required);
     let standard: &[&str] = if has_required { &["context", "errors", "reflect"] } else { &["context", "reflect"] };
     let mut out = package.header(standard, inputs.fields.iter().chain(&outputs.fields).map(|named| named.field));
     resource_struct(&mut out, name, resource, &outputs);
-    start_constructor(&mut out, name);
+    class.start_constructor(&mut out);
     complete_arguments(&mut out, &inputs);
     complete_options(&mut out, resource);
-    end_constructor(&mut out, name, &identity.token, if sends_untyped { "untyped(&sent)" } else { "&sent" });
-    read_function(&mut out, name, &identity.token);
+    class.end_constructor(&mut out, if sends_untyped { "untyped(&sent)" } else { "&sent" });
+    if resource.category != Category::Component {
+        class.read_function(&mut out);
+    }
+    if class.decodes_outputs {
+        decoded::method(&mut out, package, name, &outputs);
+    }
     argument_structs(&mut out, name, &inputs);
     object.print_forms(&mut out, &outputs);
     put!(out, "\nfunc init() {{");
@@ -54,24 +75,15 @@ fn file(package: &GoPackage, resource: &Resource, sends_untyped: bool) -> File {
 
 fn resource_struct(out: &mut String, name: &str, resource: &Resource, outputs: &StructFields) {
     put!(out);
-    doc_comment(out, &docs::of_resource(resource));
+    doc_comment(out, &marked(docs::of_resource(resource).into(), resource.is_deprecated()));
     put!(out, "type {name} struct {{");
-    put!(out, "\tpulumi.CustomResourceState");
+    put!(out, "\tpulumi.{}ResourceState", if resource.category == Category::Component { "" } else { "Custom" });
     if resource.open || !outputs.fields.is_empty() {
         put!(out);
         outputs.declare(out, Flavor::Output);
+        decoded::declare_untyped(out, outputs);
     }
     put!(out, "}}");
-}
-
-/// The start of `New<name>`, which copies its arguments to `sent`.
-pub fn start_constructor(out: &mut String, name: &str) {
-    put!(out, "\n// New{name} registers a resource under a name that is unique in its stack.");
-    put!(out, "func New{name}(ctx *pulumi.Context, name string, args *{name}Args, {OPTIONS}) (*{name}, error) {{");
-    put!(out, "\tvar sent {name}Args");
-    put!(out, "\tif args != nil {{");
-    put!(out, "\t\tsent = *args");
-    put!(out, "\t}}");
 }
 
 fn complete_arguments(out: &mut String, inputs: &StructFields) {
@@ -106,30 +118,64 @@ fn complete_options(out: &mut String, resource: &Resource) {
     }
 }
 
-/// The end of `New<name>`, which registers the resource with the arguments that the expression `sent` gives.
-pub fn end_constructor(out: &mut String, name: &str, token: &str, sent: &str) {
-    return_resource(out, name, &format!("RegisterResource({}, name, {sent}", quoted(token)));
+/// What the functions that make a resource know of it.
+pub struct ResourceClass<'a> {
+    pub name: &'a str,
+    pub token: &'a str,
+    pub category: Category,
+    pub is_deprecated: bool,
+    pub decodes_outputs: bool,
 }
 
-fn read_function(out: &mut String, name: &str, token: &str) {
-    let id = "Its id is `<namespace>/<name>`, or `<name>` if it has no namespace.";
-    let parameters = format!("ctx *pulumi.Context, name string, id pulumi.IDInput, state *{name}State, {OPTIONS}");
-    put!(out, "\n// Get{name} reads an existing object. {id}");
-    put!(out, "func Get{name}({parameters}) (*{name}, error) {{");
-    return_resource(out, name, &format!("ReadResource({}, name, id, state", quoted(token)));
-    put!(out, "\n// {name}State is empty, since the id alone finds an object.");
-    put!(out, "type {name}State struct{{}}");
-    element_type(out, format_args!("{name}State"), "struct{}");
-}
+impl ResourceClass<'_> {
+    /// The start of `New<name>`, which copies its arguments to `sent`.
+    pub fn start_constructor(&self, out: &mut String) {
+        let name = self.name;
+        self.comment(out, &format!("New{name} registers a resource under a name that is unique in its stack."));
+        put!(out, "func New{name}(ctx *pulumi.Context, name string, args *{name}Args, {OPTIONS}) (*{name}, error) {{");
+        put!(out, "\tvar sent {name}Args");
+        put!(out, "\tif args != nil {{");
+        put!(out, "\t\tsent = *args");
+        put!(out, "\t}}");
+    }
 
-/// Ends a function with a call of Pulumi's that fills in a resource. `call` lacks its last two arguments.
-fn return_resource(out: &mut String, name: &str, call: &str) {
-    put!(out, "\tvar resource {name}");
-    put!(out, "\tif err := ctx.{call}, &resource, withVersion(opts)...); err != nil {{");
-    put!(out, "\t\treturn nil, err");
-    put!(out, "\t}}");
-    put!(out, "\treturn &resource, nil");
-    put!(out, "}}");
+    /// The end of `New<name>`, which registers the resource with the arguments that the expression `sent` gives.
+    pub fn end_constructor(&self, out: &mut String, sent: &str) {
+        let sort = if self.category == Category::Component { "RemoteComponent" } else { "" };
+        self.return_resource(out, &format!("Register{sort}Resource({}, name, {sent}", quoted(self.token)));
+    }
+
+    fn read_function(&self, out: &mut String) {
+        let name = self.name;
+        let id = "Its id is `<namespace>/<name>`, or `<name>` if it has no namespace.";
+        let parameters = format!("ctx *pulumi.Context, name string, id pulumi.IDInput, state *{name}State, {OPTIONS}");
+        self.comment(out, &format!("Get{name} reads an existing object. {id}"));
+        put!(out, "func Get{name}({parameters}) (*{name}, error) {{");
+        self.return_resource(out, &format!("ReadResource({}, name, id, state", quoted(self.token)));
+        put!(out, "\n// {name}State is empty, since the id alone finds an object.");
+        put!(out, "type {name}State struct{{}}");
+        element_type(out, format_args!("{name}State"), "struct{}");
+    }
+
+    fn comment(&self, out: &mut String, text: &str) {
+        put!(out, "\n// {text}");
+        if self.is_deprecated {
+            put!(out, "//\n// Deprecated: see [{}].", self.name);
+        }
+    }
+
+    /// Ends a function with a call of Pulumi's that fills in a resource. `call` lacks its last two arguments.
+    fn return_resource(&self, out: &mut String, call: &str) {
+        put!(out, "\tvar resource {}", self.name);
+        put!(out, "\tif err := ctx.{call}, &resource, withVersion(opts)...); err != nil {{");
+        put!(out, "\t\treturn nil, err");
+        put!(out, "\t}}");
+        if self.decodes_outputs {
+            put!(out, "\tresource.DecodeOutputs()");
+        }
+        put!(out, "\treturn &resource, nil");
+        put!(out, "}}");
+    }
 }
 
 pub fn argument_structs(out: &mut String, name: &str, fields: &StructFields) {

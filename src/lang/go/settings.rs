@@ -1,7 +1,7 @@
 //! Go's keys in `k8sgen.toml`, and the choices that follow from a package's settings.
 
 use super::names::UPSTREAM;
-use crate::config::{LanguageKey, NameRule, ValueRule};
+use crate::config::{LanguageKey, NameRule, Settings, ValueRule};
 use crate::model::{ModuleId, Package};
 
 pub const KEYS: &[LanguageKey] = &[MODULE];
@@ -11,6 +11,12 @@ const MODULE_PATH: NameRule =
 
 /// The path of the Go module.
 const MODULE: LanguageKey = LanguageKey { table: Some("go"), name: "module", takes: ValueRule::Name(MODULE_PATH) };
+
+/// The path of a package's own Go module, if it is one.
+pub fn own_module(name: &str, settings: &Settings) -> Option<String> {
+    let configured = settings.of_languages.text(&MODULE).map(String::from);
+    (!settings.mimics_crd2pulumi()).then(|| configured.unwrap_or_else(|| format!("example.com/pulumi-{name}")))
+}
 
 /// A package, with each choice that its settings make for Go. Only this file knows of crd2pulumi's mode.
 pub struct GoSdk<'a> {
@@ -33,17 +39,12 @@ impl<'a> GoSdk<'a> {
     pub fn new(package: &'a Package) -> Self {
         let crd2pulumi = package.settings.mimics_crd2pulumi();
         let configured = package.settings.of_languages.text(&MODULE);
-        let module_path = match configured {
-            Some(path) => Some(path.to_owned()),
-            None if crd2pulumi => None,
-            None => Some(format!("example.com/pulumi-{}", package.name)),
-        };
         Self {
             package,
-            module_path,
+            module_path: own_module(&package.name, &package.settings).or(configured.map(String::from)),
             is_module: !crd2pulumi,
             root_folder: if configured == Some(UPSTREAM) { "go/kubernetes" } else { "kubernetes" },
-            has_resource_types: crd2pulumi,
+            has_resource_types: crd2pulumi || package.replaces_upstream(),
             converts_to_aliases: crd2pulumi,
             reexports_upstream: crd2pulumi && !package.builtin,
         }

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use super::names::{FieldName, Form, OTHER_FIELDS, field_names};
 use super::package::{Flavor, GoPackage, GoType};
-use super::text::{Joined, field_comment, quoted};
+use super::text::{Joined, field_comment, marked, quoted};
 use crate::lang::text::put;
 use crate::lang::{docs, large_enums};
 use crate::model::{Field, Literal, LiteralSet, Type};
@@ -25,6 +25,8 @@ pub struct StructFields<'a> {
 pub struct GoField<'a> {
     pub field: &'a Field,
     name: FieldName<'a>,
+    /// Whether this output of a resource is decoded from an untyped one, and not filled in by Pulumi.
+    pub is_decoded: bool,
 }
 
 impl GoField<'_> {
@@ -39,7 +41,7 @@ struct StructRow<'a> {
     name: Joined<'a, 2>,
     ty: GoType<'a>,
     tag_key: &'static str,
-    wire: &'a str,
+    wire: Cow<'a, str>,
 }
 
 /// Whether the wire name cannot stand in a `pulumi` tag, which Pulumi cuts at a comma in all structs but resources.
@@ -47,10 +49,19 @@ pub fn is_untaggable(field: &Field) -> bool {
     field.wire.contains(',')
 }
 
+/// The key under which the provider returns a field.
+pub fn output_key(field: &Field) -> Cow<'_, str> {
+    field.renamed_output().map_or(field.wire.as_str().into(), Cow::from)
+}
+
 impl<'a> StructFields<'a> {
     pub fn new(package: &'a GoPackage<'a>, fields: &'a [Field], open: bool, struct_names: &[&str]) -> Self {
         let names = field_names(fields, open, struct_names);
-        Self { package, fields: fields.iter().zip(names).map(|(field, name)| GoField { field, name }).collect(), open }
+        Self {
+            package,
+            fields: fields.iter().zip(names).map(|(field, name)| GoField { field, name, is_decoded: false }).collect(),
+            open,
+        }
     }
 
     /// Prints the lines between the braces of a struct.
@@ -65,7 +76,7 @@ impl<'a> StructFields<'a> {
                 out.push('\t');
                 cell(out, row.name, name_width);
                 cell(out, row.ty, type_width);
-                put!(out, "`{}:{}`", row.tag_key, quoted(row.wire));
+                put!(out, "`{}:{}`", row.tag_key, quoted(&row.wire));
             }
         }
         if self.open {
@@ -79,24 +90,32 @@ impl<'a> StructFields<'a> {
         }
     }
 
-    /// Plain structs have no comments, since those are most of an SDK's bytes.
+    /// Plain structs have no descriptions, since those are most of an SDK's bytes.
     fn row<'r>(&'r self, named: &'r GoField, flavor: Flavor) -> StructRow<'r> {
         let field = named.field;
+        let is_for_pulumi = if flavor == Flavor::Output { !named.is_decoded } else { !is_untaggable(field) };
         StructRow {
-            comment: if flavor == Flavor::Plain { Cow::default() } else { comment(field) },
+            comment: marked(
+                if flavor == Flavor::Plain { Cow::default() } else { comment(field, flavor) },
+                field.is_deprecated(),
+            ),
             name: named.name(),
-            ty: self.package.go_type(&field.ty, flavor, !field.required),
-            tag_key: if flavor != Flavor::Output && is_untaggable(field) { "wire" } else { "pulumi" },
-            wire: &field.wire,
+            ty: self.package.go_type(&field.ty, flavor, field.may_be_empty()),
+            tag_key: if is_for_pulumi { "pulumi" } else { "wire" },
+            wire: if flavor == Flavor::Output { output_key(field) } else { field.wire.as_str().into() },
         }
     }
 
     /// Prints the methods of an output that lead to its fields. If the object may be absent, so may each field.
     pub fn getters(&self, out: &mut String, receiver: Joined<3>, may_be_absent: bool) {
         for named in &self.fields {
-            let ty = self.package.go_type(&named.field.ty, Flavor::Output, may_be_absent || !named.field.required);
+            let ty = self.package.go_type(&named.field.ty, Flavor::Output, may_be_absent || named.field.may_be_empty());
             let (prefix, name) = (named.name.getter_prefix(), named.name());
-            put!(out, "\nfunc (o {receiver}) {prefix}{name}() {ty} {{");
+            put!(out);
+            if named.field.is_deprecated() {
+                put!(out, "// Deprecated: see the field {name}.");
+            }
+            put!(out, "func (o {receiver}) {prefix}{name}() {ty} {{");
             put!(out, "\treturn field(o, \"{name}\").({ty})");
             put!(out, "}}");
         }
@@ -109,8 +128,11 @@ fn cell<const N: usize>(out: &mut String, text: Joined<N>, width: usize) {
 }
 
 /// The field's documentation, and what its type in Go cannot say.
-fn comment(field: &Field) -> Cow<'_, str> {
+fn comment(field: &Field, flavor: Flavor) -> Cow<'_, str> {
     let mut text = docs::of_field(field);
+    if flavor == Flavor::Input && field.is_nullable() {
+        text.to_mut().push_str("\n\nPulumi's Go runtime cannot send a null here: nil leaves the field out.");
+    }
     match Form::split(&field.ty).1 {
         Type::Literals(values) => _ = write!(text.to_mut(), "\n\nValues: {}.", listed(values)),
         Type::Union(members) if *members == [Type::Int, Type::String] => {

@@ -1,5 +1,6 @@
 //! Strings and comments, exactly as gofmt leaves them.
 
+use std::borrow::Cow;
 use std::fmt::{self, Display, Write};
 
 use crate::lang::file::{File, NOTICE};
@@ -49,6 +50,18 @@ pub fn quoted(text: &str) -> impl Display {
 /// A file whose text is written by hand. The empty line keeps the notice out of the package's documentation.
 pub fn with_notice(path: &str, text: &str) -> File {
     File::new(path, format!("// {NOTICE}\n\n{text}"))
+}
+
+/// A comment that has, if its subject is deprecated, the paragraph by which Go's tools know that.
+pub fn marked(text: Cow<str>, is_deprecated: bool) -> Cow<str> {
+    if !is_deprecated || text.split("\n\n").any(|paragraph| paragraph.starts_with("Deprecated: ")) {
+        return text;
+    }
+    if text.is_empty() {
+        "Deprecated: see the field of the Args.".into()
+    } else {
+        format!("{text}\n\nDeprecated: see above.").into()
+    }
 }
 
 /// The comment of a field. gofmt leaves such a comment as it is, once it is trimmed.

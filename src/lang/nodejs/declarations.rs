@@ -10,7 +10,7 @@ use crate::lang::file::NOTICE;
 use crate::lang::part::Side;
 use crate::lang::text::put;
 use crate::lang::{docs, large_enums};
-use crate::model::{Field, ModuleId, Package, Type, TypeRef};
+use crate::model::{Constraints, Field, ModuleId, Package, Type, TypeRef};
 
 /// Outputs repeat only the first sentence of what inputs say, since descriptions are most of what the compiler reads.
 pub fn description(text: Option<&str>, side: Side) -> &str {
@@ -102,6 +102,7 @@ impl<'a> Declarations<'a> {
         } else {
             self.out.push_str("pulumi.Input<");
             self.field_type(field, side);
+            self.out.push_str(if field.is_nullable() { " | null" } else { "" });
             self.out.push_str(if is_optional { " | undefined>" } else { ">" });
         }
         // To the compiler, an object that omits this field still has the member that it inherits.
@@ -128,12 +129,11 @@ impl<'a> Declarations<'a> {
     fn comment_and_key(&mut self, field: &Field, modifier: &str, side: Side) {
         // The type of a constant says all that there is to say.
         if field.constant.is_none() {
-            let is_deprecated = field.constraints.as_ref().is_some_and(|constraints| constraints.deprecated);
             let text = match side {
                 Side::Input => docs::of_field(field),
                 Side::Output => description(field.description.as_deref(), side).into(),
             };
-            comment(&mut self.out, "    ", &text, is_deprecated.then_some("@deprecated"));
+            comment(&mut self.out, "    ", &text, field.is_deprecated().then_some("@deprecated"));
         }
         let _ = write!(self.out, "    {modifier}{}", key(&field.wire));
     }
@@ -141,13 +141,16 @@ impl<'a> Declarations<'a> {
     fn field_type(&mut self, field: &'a Field, side: Side) {
         match &field.constant {
             Some(constant) => _ = write!(self.out, "{}", quoted(constant)),
-            None => self.ty(&field.ty, side),
+            None => self.ty(&field.ty, side, field.constraints.as_deref()),
         }
     }
 
-    fn ty(&mut self, ty: &'a Type, side: Side) {
+    /// `constraints` say which elements may be null.
+    fn ty(&mut self, ty: &'a Type, side: Side, constraints: Option<&Constraints>) {
+        let of_element = constraints.and_then(|constraints| constraints.element.as_deref());
         match ty {
             Type::Any => self.out.push_str("any"),
+            Type::Asset => self.out.push_str("pulumi.Asset | pulumi.Archive"),
             Type::Bool => self.out.push_str("boolean"),
             Type::Int | Type::Number => self.out.push_str("number"),
             Type::String => self.out.push_str("string"),
@@ -160,25 +163,27 @@ impl<'a> Declarations<'a> {
                 self.qualifier(Import::Enums);
                 self.out.push_str(name);
             }
-            Type::List(item) if side == Side::Output && matches!(**item, Type::Union(_) | Type::Literals(_)) => {
-                self.element("(", item, ")[]", side);
+            Type::List(item)
+                if side == Side::Output && matches!(**item, Type::Asset | Type::Union(_) | Type::Literals(_)) =>
+            {
+                self.element("(", item, ")[]", side, of_element);
             }
-            Type::List(item) => self.element("", item, "[]", side),
-            Type::Map(value) => self.element("{ [key: string]: ", value, " }", side),
+            Type::List(item) => self.element("", item, "[]", side, of_element),
+            Type::Map(value) => self.element("{ [key: string]: ", value, " }", side, of_element),
             Type::Union(members) => self.union(members, side),
             Type::Object(reference) => self.reference(reference, side),
         }
     }
 
     /// The type of an item of a list or a map, between two texts.
-    fn element(&mut self, before: &str, ty: &'a Type, after: &str, side: Side) {
+    fn element(&mut self, before: &str, ty: &'a Type, after: &str, side: Side, constraints: Option<&Constraints>) {
         self.out.push_str(before);
         if side == Side::Output || *ty == Type::Any {
-            self.ty(ty, side);
+            self.ty(ty, side, None);
         } else {
             self.out.push_str("pulumi.Input<");
-            self.ty(ty, side);
-            self.out.push('>');
+            self.ty(ty, side, constraints);
+            self.out.push_str(if constraints.is_some_and(|each| each.nullable) { " | null>" } else { ">" });
         }
         self.out.push_str(after);
     }
@@ -188,7 +193,7 @@ impl<'a> Declarations<'a> {
             if position > 0 {
                 self.out.push_str(" | ");
             }
-            self.ty(member, side);
+            self.ty(member, side, None);
         }
     }
 

@@ -1,12 +1,16 @@
 //! Code that is printed in JavaScript and TypeScript at once.
 
 use crate::lang::file::{File, NOTICE};
+use crate::lang::template::Template;
 use crate::lang::text::put;
+
+const UNCHECKED: &str = "// @ts-nocheck";
 
 /// The two files of one import path.
 ///
 /// Node.js loads the JavaScript, so nothing is compiled between a build and the program that uses it. The compiler
 /// reads the TypeScript, and so takes the SDK along when it compiles such a program into another folder.
+/// It would judge that TypeScript by the program's settings, such as `verbatimModuleSyntax`, so it is told not to.
 pub struct JsAndTs {
     pub js: String,
     pub ts: String,
@@ -15,7 +19,7 @@ pub struct JsAndTs {
 impl JsAndTs {
     pub fn new() -> Self {
         let mark = "Object.defineProperty(exports, \"__esModule\", { value: true });";
-        Self { js: format!("// {NOTICE}\n\"use strict\";\n{mark}\n"), ts: format!("// {NOTICE}\n") }
+        Self { js: format!("// {NOTICE}\n\"use strict\";\n{mark}\n"), ts: format!("// {NOTICE}\n{UNCHECKED}\n") }
     }
 
     /// Code that starts by importing the runtime. `root` is the way to the root of the package, with its last `/`.
@@ -26,6 +30,23 @@ impl JsAndTs {
         code
     }
 
+    /// A file that is written by hand, and has one export. Its types are in comments, which count only in JavaScript.
+    pub fn by_hand(template: Template) -> Self {
+        let text = template.text();
+        let mut ts = format!("// {NOTICE}\n{UNCHECKED}\n");
+        for line in text.lines().filter(|&line| line != r#""use strict";"#) {
+            let import =
+                line.strip_prefix("const ").and_then(|rest| rest.strip_suffix(");")?.split_once(" = require("));
+            match (import, line.strip_prefix("exports.").and_then(|rest| rest.split_once(" ="))) {
+                // The compiler takes along only the files that are imported.
+                (Some((names, path)), _) if path.starts_with("\"./") => put!(ts, "import {names} from {path};"),
+                (_, Some((name, value))) => put!(ts, "export const {name}: any ={value}"),
+                _ => put!(ts, "{line}"),
+            }
+        }
+        Self { js: format!("// {NOTICE}\n{text}"), ts }
+    }
+
     pub fn constant(&mut self, name: &str, ty: &str, value: &str) {
         put!(self.js, "\nexports.{name} = {value};");
         put!(self.ts, "export const {name}: {ty} = {value};");
@@ -33,14 +54,19 @@ impl JsAndTs {
 
     /// Exports a class that the runtime makes, with the type of the class `declared`.
     pub fn class(&mut self, name: &str, declared: &str, value: &str) {
+        self.marked_class(name, declared, value, "");
+    }
+
+    /// `mark` stands before the type. An editor strikes a name out only if both its value and its type are deprecated.
+    pub fn marked_class(&mut self, name: &str, declared: &str, value: &str, mark: &str) {
         if name == "Object" {
             // The compiler keeps this name for the code that it emits.
             put!(self.js, "\nexports.Object = {value};");
             put!(self.ts, "const $Object: typeof {declared} = {value};");
-            put!(self.ts, "type $Object = {declared};\nexport {{ $Object as Object }};");
+            put!(self.ts, "{mark}type $Object = {declared};\nexport {{ $Object as Object }};");
         } else {
             self.constant(name, &format!("typeof {declared}"), value);
-            put!(self.ts, "export type {name} = {declared};");
+            put!(self.ts, "{mark}export type {name} = {declared};");
         }
     }
 

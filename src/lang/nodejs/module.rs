@@ -2,16 +2,19 @@
 
 use super::declarations::Declarations;
 use super::js_and_ts::JsAndTs;
+use super::project::with_notice;
 use super::settings::NodeSdk;
 use super::text::{comment, key, quoted};
-use super::{enums, names};
+use super::{enums, local_components, names};
 use crate::lang::docs;
 use crate::lang::file::File;
 use crate::lang::part::Side;
 use crate::lang::text::{put, uncapitalised};
-use crate::model::{Field, Module, Resource};
+use crate::model::{Category, Field, Module, Resource};
 
-const OPTIONS: &str = "opts?: pulumi.CustomResourceOptions";
+/// The JavaScript beside the declarations of the classes.
+const RESOURCES: &str =
+    "// Pulumi looks for a class here when a component exposes it.\nmodule.exports = require(\"./index\");\n";
 
 pub fn files(sdk: &NodeSdk, module: &Module) -> Vec<File> {
     let folder = names::folder(&module.id);
@@ -23,7 +26,14 @@ pub fn files(sdk: &NodeSdk, module: &Module) -> Vec<File> {
             declare_class(&mut declarations, resource);
             declare_arguments(&mut declarations, resource);
         }
+        if sdk.package.builtin {
+            local_components::declare_kinds(&mut declarations.out, module);
+        }
         files.push(File::new(format!("{folder}/_resources.d.ts"), declarations.into_text()));
+        files.push(with_notice(&format!("{folder}/_resources.js"), RESOURCES));
+    }
+    if module.has_helm_release() {
+        files.extend(local_components::of_helm());
     }
     files
 }
@@ -45,8 +55,15 @@ fn index(sdk: &NodeSdk, module: &Module) -> JsAndTs {
         code = JsAndTs::with_runtime("../../");
         put!(code.ts, "import type * as resources from \"./_resources\";");
     }
+    // The provider renames these fields wherever they stand, and they are too rare to find out which kinds have them.
+    let of_resources = module.resources.iter().flat_map(|resource| &resource.outputs);
+    let mut fields = module.types.iter().flat_map(|ty| &ty.fields).chain(of_resources);
+    let has_renamed_outputs = fields.any(|field| field.renamed_output().is_some());
     for resource in &module.resources {
-        export_resource(&mut code, resource);
+        export_resource(&mut code, resource, has_renamed_outputs && !resource.identity.builtin);
+    }
+    if module.has_helm_release() {
+        local_components::forward_from_helm(&mut code);
     }
     if sdk.reexports_meta(&module.id) {
         put!(code.ts, "export type {{ ObjectMeta, ObjectMetaPatch }} from \"./_input\";");
@@ -60,24 +77,26 @@ fn index(sdk: &NodeSdk, module: &Module) -> JsAndTs {
     code
 }
 
-fn export_resource(code: &mut JsAndTs, resource: &Resource) {
+fn export_resource(code: &mut JsAndTs, resource: &Resource, has_renamed_outputs: bool) {
     let name = &resource.identity.name;
-    let deprecated = resource.identity.deprecation.as_ref().map(|_| "@deprecated");
+    let deprecated = resource.is_deprecated().then_some("@deprecated");
     put!(code.ts);
     comment(&mut code.ts, "", &docs::of_resource(resource), deprecated);
-    code.class(name, &format!("resources.{name}"), &class_expression(resource));
+    let mark = if deprecated.is_some() { "/** @deprecated */\n" } else { "" };
+    code.marked_class(name, &format!("resources.{name}"), &class_expression(resource, has_renamed_outputs), mark);
     put!(code.ts, "export type {name}Args = resources.{name}Args;");
 }
 
 /// The call by which the runtime makes a resource's class.
-fn class_expression(resource: &Resource) -> String {
+fn class_expression(resource: &Resource, has_renamed_outputs: bool) -> String {
     let Resource { identity, inputs, outputs, .. } = resource;
     let constant = |field: &Field| Some(format!(" {}: {}", key(&field.wire), quoted(field.constant.as_ref()?)));
     let constants: Vec<String> = inputs.iter().filter_map(constant).collect();
     let is_input = |field: &Field| inputs.binary_search_by_key(&&field.wire, |input| &input.wire).is_ok();
 
     let mut out = String::new();
-    put!(out, "runtime.resource(\"{}\", {{", identity.name);
+    let function = if resource.category == Category::Component { "component" } else { "resource" };
+    put!(out, "runtime.{function}(\"{}\", {{", identity.name);
     put!(out, "    token: {},", quoted(&identity.token));
     put!(out, "    constants: {{{} }},", constants.join(","));
     list(&mut out, "inputs", wires(inputs, |field| field.constant.is_none()));
@@ -87,6 +106,9 @@ fn class_expression(resource: &Resource) -> String {
     list(&mut out, "aliases", identity.aliases.iter().map(String::as_str));
     if resource.open {
         put!(out, "    open: true,");
+    }
+    if has_renamed_outputs {
+        put!(out, "    hasRenamedOutputs: true,");
     }
     out + "})"
 }
@@ -106,10 +128,14 @@ fn list<'a>(out: &mut String, name: &str, items: impl Iterator<Item = &'a str>) 
 fn declare_class<'a>(file: &mut Declarations<'a>, resource: &'a Resource) {
     let name = &resource.identity.name;
     let optional = if resource.inputs.iter().any(|field| field.required) { "" } else { "?" };
-    put!(file.out, "\nexport declare class {name} extends pulumi.CustomResource {{");
-    put!(file.out, "    constructor(name: string, args{optional}: {name}Args, {OPTIONS});");
-    put!(file.out, "    /** Reads an existing object. Its `id` is `<namespace>/<name>`, or the name alone. */");
-    put!(file.out, "    static get(name: string, id: pulumi.Input<pulumi.ID>, {OPTIONS}): {name};");
+    let is_component = resource.category == Category::Component;
+    let base = if is_component { "pulumi.ComponentResource" } else { "pulumi.CustomResource" };
+    put!(file.out, "\nexport declare class {name} extends {base} {{");
+    put!(file.out, "    constructor(name: string, args{optional}: {name}Args, opts?: {base}Options);");
+    if !is_component {
+        put!(file.out, "    /** Reads an existing object. Its `id` is `<namespace>/<name>`, or the name alone. */");
+        put!(file.out, "    static get(name: string, id: pulumi.Input<pulumi.ID>, opts?: {base}Options): {name};");
+    }
     put!(file.out, "    static isInstance(obj: any): obj is {name};");
     for field in resource.outputs.iter().filter(|field| !names::is_resource_member(&field.wire)) {
         file.resource_output(field);

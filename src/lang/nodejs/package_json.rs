@@ -1,6 +1,6 @@
 //! `package.json`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::names::UPSTREAM;
 use super::settings::{DEPENDENCIES, NodeSdk, import_name};
@@ -9,31 +9,51 @@ use crate::lang::file::{File, NOTICE};
 use crate::lang::text::put;
 use crate::model::Package;
 
-pub fn file(sdk: &NodeSdk) -> File {
+/// Where crd2pulumi's packages are compiled to.
+pub const BUILD_FOLDER: &str = "bin";
+
+/// `folders` are those that have an index.
+pub fn file(sdk: &NodeSdk, folders: &BTreeSet<String>, has_build_script: bool) -> File {
     let package = sdk.package;
     let mut out = String::new();
     put!(out, "{{");
     put!(out, r#"  "//": "{NOTICE}","#);
     put!(out, r#"  "name": {},"#, quoted(&import_name(package)));
-    put!(out, r#"  "version": "{}","#, package.settings.version);
+    put!(out, r#"  "version": "{}","#, package.version());
     put!(out, r#"  "type": "commonjs","#);
     put!(out, r#"  "main": "index.js","#);
     put!(out, r#"  "types": "index.ts","#);
+    exports(&mut out, folders, has_build_script);
     put!(out, r#"  "files": ["**/*.js", "**/*.ts"],"#);
     if sdk.has_build_script {
-        put!(out, r#"  "scripts": {{ "build": "echo There is nothing to compile." }},"#);
+        let command = if has_build_script { "node _build.js" } else { "echo There is nothing to compile." };
+        put!(out, r#"  "scripts": {{ "build": "{command}" }},"#);
     }
     put!(out, r#"  "dependencies": {{"#);
     put!(out, "{}", dependencies(package).join(",\n"));
     put!(out, "  }},");
-    if package.builtin {
-        let version = &package.settings.provider_version;
-        put!(out, r#"  "pulumi": {{ "resource": true, "name": "kubernetes", "version": "{version}" }}"#);
-    } else {
-        put!(out, r#"  "pulumi": {{ "resource": false }}"#);
-    }
+    let (installs, version) = (package.builtin, &package.settings.provider_version);
+    put!(out, r#"  "pulumi": {{ "resource": {installs}, "name": "kubernetes", "version": "{version}" }}"#);
     put!(out, "}}");
     File::new("package.json", out)
+}
+
+/// Lets an ES module import a folder, or a file without its extension. The patterns keep all that `require` can reach.
+fn exports(out: &mut String, folders: &BTreeSet<String>, has_build_folder: bool) {
+    put!(out, r#"  "exports": {{"#);
+    let roots = [".".into(), format!("./{BUILD_FOLDER}")];
+    for root in &roots[..=usize::from(has_build_folder)] {
+        put!(out, r#"    "{root}": "{root}/index.js","#);
+        for folder in folders {
+            put!(out, r#"    "{root}/{folder}": "{root}/{folder}/index.js","#);
+        }
+    }
+    for extension in ["js", "json", "ts"] {
+        put!(out, r#"    "./*.{extension}": "./*.{extension}","#);
+    }
+    put!(out, r#"    "./*/": "./*/index.js","#);
+    put!(out, r#"    "./*": "./*.js""#);
+    put!(out, "  }},");
 }
 
 /// A line for each dependency, without its comma.
@@ -44,9 +64,8 @@ fn dependencies(package: &Package) -> Vec<String> {
 /// The range of versions of each dependency, by its name.
 pub fn ranges(package: &Package) -> BTreeMap<&str, &str> {
     let mut ranges = BTreeMap::from([("@pulumi/pulumi", "^3.142.0")]);
-    if !package.builtin {
-        ranges.insert(UPSTREAM, "^4.20.0");
-    }
+    // The files of a `yaml.ConfigGroup` are named as the official SDK's release of `glob` spells them.
+    ranges.extend([if package.builtin { ("glob", "^12.0.0") } else { (UPSTREAM, "^4.20.0") }]);
     ranges.extend(package.settings.of_languages.table(&DEPENDENCIES));
     ranges
 }

@@ -5,28 +5,25 @@ use super::js_and_ts::JsAndTs;
 use super::names::{self, UPSTREAM};
 use super::settings::NodeSdk;
 use super::text::quoted;
-use super::{enums, package_json, provider};
+use super::{enums, local_components, package_json, provider};
 use crate::lang::custom_resource::{CUSTOM_RESOURCES, CustomResource};
 use crate::lang::file::{File, NOTICE};
 use crate::lang::part::Side;
 use crate::lang::template::Template;
 use crate::lang::text::{put, uncapitalised};
-use crate::model::{ModuleSummary, Package};
+use crate::model::{ModuleId, ModuleSummary, Package};
 
 const RUNTIME: Template = Template::new(include_str!("files/_runtime.js"));
+const BUILD: Template = Template::new(include_str!("files/_build.js"));
 const TSCONFIG: Template = Template::new(include_str!("files/tsconfig.json"));
 const PULUMI_TYPES: Template = Template::new(include_str!("files/_pulumi.d.ts"));
 const CUSTOM_RESOURCE: Template = Template::new(include_str!("files/customResource.ts.in"));
 
 pub fn files(sdk: &NodeSdk, modules: &[ModuleSummary]) -> Vec<File> {
     let package = sdk.package;
-    let mut files = vec![
-        package_json::file(sdk),
-        with_notice("tsconfig.json", &TSCONFIG.text()),
-        with_notice("_pulumi.d.ts", &PULUMI_TYPES.text()),
-        with_notice("_runtime.js", &RUNTIME.text()),
-        with_notice("_runtime.ts", &runtime_in_typescript()),
-    ];
+    let mut files =
+        vec![with_notice("tsconfig.json", &TSCONFIG.text()), with_notice("_pulumi.d.ts", &PULUMI_TYPES.text())];
+    files.extend(JsAndTs::by_hand(RUNTIME).files("_runtime"));
     files.extend(utilities(package).files("utilities"));
 
     let mut groups = index::group_folders(modules.iter().map(|module| &module.id));
@@ -34,13 +31,18 @@ pub fn files(sdk: &NodeSdk, modules: &[ModuleSummary]) -> Vec<File> {
     if package.builtin {
         groups.entry("apiextensions".into()).or_default();
         files.extend(CUSTOM_RESOURCES.iter().flat_map(custom_resource));
+        files.extend(local_components::of_root(modules));
     }
     for (group, versions) in &groups {
         let mut index = FolderIndex::new(format!("{group}/"), versions);
         if package.builtin && group == "apiextensions" {
             index.classes.extend(CUSTOM_RESOURCES.map(|resource| resource.class));
         }
-        files.extend(index.files());
+        let mut code = index.code();
+        if package.builtin {
+            local_components::forward_from_group(&mut code, group);
+        }
+        files.extend(code.files(&format!("{group}/index")));
     }
 
     let mut root = FolderIndex::new("", groups.keys());
@@ -52,28 +54,21 @@ pub fn files(sdk: &NodeSdk, modules: &[ModuleSummary]) -> Vec<File> {
     let mut root = root.code();
     registrations(&mut root.js, package, modules);
     files.extend(root.files("index"));
+
+    let has_build_script = sdk.has_build_script && !groups.contains_key(package_json::BUILD_FOLDER);
+    if has_build_script {
+        files.push(with_notice("_build.js", &BUILD.text()));
+    }
+    let of_root = files.iter().filter_map(|file| file.path.strip_suffix("/index.js").map(String::from));
+    let of_modules = modules.iter().map(|module| names::folder(&module.id));
+    let of_enums = enum_modules(package, modules).map(|id| format!("types/enums/{}", names::folder(id)));
+    let folders = of_root.chain(of_modules).chain(of_enums).collect();
+    files.push(package_json::file(sdk, &folders, has_build_script));
     files
 }
 
-fn with_notice(path: &str, text: &str) -> File {
+pub fn with_notice(path: &str, text: &str) -> File {
     File::new(path, format!("// {NOTICE}\n{text}"))
-}
-
-/// The runtime as an ES module. Its types are in comments, which the compiler reads only in JavaScript, so it is told
-/// not to check this copy.
-fn runtime_in_typescript() -> String {
-    let mut out = String::new();
-    for line in RUNTIME.text().lines() {
-        match (line, line.strip_prefix("exports.runtime =")) {
-            (r#""use strict";"#, _) => put!(out, "// @ts-nocheck"),
-            (r#"const { getVersion } = require("./utilities");"#, _) => {
-                put!(out, r#"import {{ getVersion }} from "./utilities";"#);
-            }
-            (_, Some(value)) => put!(out, "export const runtime: any ={value}"),
-            _ => put!(out, "{line}"),
-        }
-    }
-    out
 }
 
 /// The module with `getVersion`, which gives the release of the provider that resources ask for.
@@ -96,11 +91,7 @@ fn types_folder(package: &Package, modules: &[ModuleSummary], groups: &GroupFold
         files.extend(code.files(&format!("types/{}", side.name())));
     }
 
-    let has_constants = |module: &&ModuleSummary| {
-        let mut api_versions = module.api_versions.iter().filter_map(|api_version| api_version.split_once('/'));
-        api_versions.any(|(group, _)| enums::has_constants(package, group))
-    };
-    let enum_groups = index::group_folders(modules.iter().filter(has_constants).map(|module| &module.id));
+    let enum_groups = index::group_folders(enum_modules(package, modules));
     let mut types = FolderIndex::new("types/", []);
     if !enum_groups.is_empty() {
         types.modules.push("enums");
@@ -112,6 +103,15 @@ fn types_folder(package: &Package, modules: &[ModuleSummary], groups: &GroupFold
     types.modules.extend(Side::BOTH.map(Side::name));
     files.extend(types.files());
     files
+}
+
+/// The modules that `types.enums` has.
+fn enum_modules<'a>(package: &Package, modules: &'a [ModuleSummary]) -> impl Iterator<Item = &'a ModuleId> {
+    let has_constants = |module: &&ModuleSummary| {
+        let mut api_versions = module.api_versions.iter().filter_map(|api_version| api_version.split_once('/'));
+        api_versions.any(|(group, _)| enums::has_constants(package, group))
+    };
+    modules.iter().filter(has_constants).map(|module| &module.id)
 }
 
 fn custom_resource(&CustomResource { class, suffix, summary }: &CustomResource) -> [File; 2] {

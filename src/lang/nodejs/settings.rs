@@ -19,7 +19,7 @@ pub struct NodeSdk<'a> {
     pub package: &'a Package,
     /// Whether each resource can also be imported from a file of its own.
     pub has_resource_files: bool,
-    /// Whether `npm run build` succeeds, for the scripts that compiled crd2pulumi's packages.
+    /// Whether the package has `npm run build`, for the scripts that compiled crd2pulumi's packages.
     pub has_build_script: bool,
     /// Whether the package offers `Provider` and `meta.v1` of the upstream SDK under its own name.
     pub reexports_upstream: bool,
@@ -29,7 +29,12 @@ impl<'a> NodeSdk<'a> {
     pub fn new(package: &'a Package) -> Self {
         let crd2pulumi = package.settings.mimics_crd2pulumi();
         let reexports_upstream = crd2pulumi && !package.builtin;
-        Self { package, has_resource_files: crd2pulumi, has_build_script: crd2pulumi, reexports_upstream }
+        Self {
+            package,
+            has_resource_files: crd2pulumi || package.replaces_upstream(),
+            has_build_script: crd2pulumi,
+            reexports_upstream,
+        }
     }
 
     /// Whether this module offers the upstream SDK's `meta.v1` beside its own types.

@@ -77,7 +77,7 @@ pub fn args_class(out: &mut String, hints: &Hints, object: &PythonObject) {
     class_docstring(out, object.description);
     constructor(out, hints, &object.fields, HintUse::Argument, object.open);
     for field in &object.fields {
-        getter(out, hints, field, "", |out| hints.of_field(out, field, HintUse::ArgsGetter));
+        getter(out, hints, field, Side::Input, "", |out| hints.of_field(out, field, HintUse::ArgsGetter));
     }
 }
 
@@ -101,7 +101,7 @@ fn output_class(out: &mut String, hints: &Hints, object: &PythonObject) {
     constructor(out, hints, &object.fields, HintUse::Output, false);
     for field in &object.fields {
         let comment = if DICT_METHODS.contains(&&*field.name) { "  # type: ignore[override]" } else { "" };
-        getter(out, hints, field, comment, |out| hints.of_field(out, field, HintUse::Output));
+        getter(out, hints, field, Side::Output, comment, |out| hints.of_field(out, field, HintUse::Output));
     }
 }
 
@@ -125,7 +125,7 @@ fn constructor(out: &mut String, hints: &Hints, fields: &[PythonField], usage: H
     let unknown = open.then(|| unknown_parameter(out, hints));
     put!(out, "    ) -> None:");
     if usage == HintUse::Argument {
-        parameter_docs(out, fields);
+        parameter_docs(out, "", fields);
     }
 
     out.extend(["        ", hints.helper(Helper::Assign), "("]);
@@ -156,24 +156,41 @@ pub fn unknown_parameter(out: &mut String, hints: &Hints) -> String {
 }
 
 /// The docstring that editors show while a call is typed. It is brief, since the getters have the whole text.
-pub fn parameter_docs(out: &mut String, fields: &[PythonField]) {
-    let mut text = String::with_capacity(fields.len() * 128);
+pub fn parameter_docs(out: &mut String, summary: &str, fields: &[PythonField]) {
+    let mut text = String::with_capacity(summary.len() + fields.len() * 128);
+    text.push_str(summary);
+    if !summary.is_empty() && fields.iter().any(|field| field.constant.is_none()) {
+        text.push('\n');
+    }
     for field in required_first(fields).filter(|field| field.constant.is_none()) {
-        let Some(description) = &field.description else { continue };
-        text.extend(["\n:param ", &field.name, ":"]);
-        for line in docs::first_sentence(description).lines() {
-            text.extend([" ", line]);
+        let brief = docs::brief(field);
+        if !brief.is_empty() {
+            text.extend(["\n:param ", &field.name, ":"]);
+            brief.lines().for_each(|line| text.extend([" ", line]));
         }
     }
     docstring(out, "        ", &text);
 }
 
 /// The getter of a field. `comment` ends the line of its signature.
-pub fn getter(out: &mut String, hints: &Hints, field: &PythonField, comment: &str, hint: impl FnOnce(&mut String)) {
-    out.extend(["\n    @", hints.helper(Helper::Field), "\n"]);
+pub fn getter(
+    out: &mut String,
+    hints: &Hints,
+    field: &PythonField,
+    side: Side,
+    comment: &str,
+    hint: impl FnOnce(&mut String),
+) {
+    let is_deprecated = field.is_deprecated();
+    let decorator = if is_deprecated && side == Side::Output { Helper::ReadOnlyField } else { Helper::Field };
+    out.extend(["\n    @", hints.helper(decorator), "\n"]);
+    if is_deprecated {
+        put!(out, "    @{}({})", hints.helper(Helper::Deprecated), quoted(docs::SEE_DESCRIPTION));
+    }
     out.extend(["    def ", &field.name, "(self) -> "]);
     hint(out);
     out.extend([":", comment, "\n"]);
     docstring(out, "        ", &docs::of_field(field));
-    put!(out, "        return {}({})", hints.helper(Helper::OnWire), quoted(&field.wire));
+    let renamed = field.renamed_output().filter(|_| side == Side::Output);
+    put!(out, "        return {}({})", hints.helper(Helper::OnWire), quoted(renamed.as_deref().unwrap_or(&field.wire)));
 }

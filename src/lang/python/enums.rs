@@ -8,13 +8,14 @@ use super::text::{header, quoted};
 use crate::lang::file::File;
 use crate::lang::large_enums;
 use crate::lang::text::put;
-use crate::model::{EnumType, Literal, Module};
+use crate::model::{EnumType, Literal, Module, ModuleId};
 
 /// The file of a module that names its large enums.
 pub const LARGE_ENUMS_STEM: &str = "_values";
 
-pub fn print_class(out: &mut String, imports: &Imports, EnumType { name, values }: &EnumType) {
-    put!(out, "\n\nclass {name}(str, {}):", imports.helper(Helper::Enum));
+pub fn print_class(out: &mut String, imports: &Imports, module: &ModuleId, EnumType { name, values }: &EnumType) {
+    put!(out, "\n\n@{}(\"kubernetes:{module}:{name}\")", imports.helper(Helper::TypeToken));
+    put!(out, "class {name}(str, {}):", imports.helper(Helper::Enum));
     for value in values {
         put!(out, "    {} = {}", snake(value).to_ascii_uppercase(), quoted(value));
     }

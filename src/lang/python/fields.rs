@@ -46,13 +46,14 @@ pub fn of_resource(resource: &Resource) -> Vec<PythonField<'_>> {
     named(&resource.outputs, |name| name.starts_with('_') || RESOURCE_MEMBERS.contains(&name))
 }
 
-/// Gives each argument of a resource the name that its output has. Both lists are sorted by wire name.
+/// Gives each argument of a resource the name that its output has, if it has one. Both lists are sorted by wire name.
 pub fn of_arguments<'a>(inputs: &'a [Field], outputs: &'a [PythonField]) -> Vec<PythonField<'a>> {
     let named = |field: &'a Field| {
-        let output = outputs.binary_search_by_key(&&field.wire, |output| &output.field.wire).ok()?;
-        Some(PythonField { field, name: Cow::Borrowed(&outputs[output].name) })
+        let output = outputs.binary_search_by_key(&&field.wire, |output| &output.field.wire);
+        let name = output.map_or_else(|_| snake(&field.wire).into(), |output| Cow::Borrowed(&*outputs[output].name));
+        PythonField { field, name }
     };
-    inputs.iter().filter_map(named).collect()
+    inputs.iter().map(named).collect()
 }
 
 fn named(fields: &[Field], is_reserved: impl Fn(&str) -> bool) -> Vec<PythonField<'_>> {

@@ -5,7 +5,7 @@ use super::fields::PythonField;
 use super::imports::{Depth, Helper, ImportedModule, Imports};
 use super::settings::PythonSdk;
 use crate::lang::large_enums;
-use crate::model::{LiteralSet, ModuleId, ObjectType, Section, Type, TypeRef};
+use crate::model::{Constraints, LiteralSet, ModuleId, ObjectType, Section, Type, TypeRef};
 
 /// The built-in names that generated classes use.
 const BUILTINS: [&str; 5] = ["bool", "float", "int", "str", "locals"];
@@ -81,15 +81,22 @@ impl<'a> Hints<'a> {
         out.push_str(name);
     }
 
-    /// The hint of a parameter or a getter, which admits `None` if the field is optional.
+    /// The hint of a parameter or a getter, which admits `None` if the field is optional or nullable.
     pub fn of_field(&self, out: &mut String, field: &PythonField, usage: HintUse) {
-        self.quoted(out, &field.ty, usage, |out| self.or_none(out, field, usage));
+        self.quoted(out, &field.ty, usage, |out| match usage {
+            HintUse::Argument => self.argument(out, &field.ty, field.may_be_empty(), field.constraints.as_deref()),
+            HintUse::ArgsGetter | HintUse::Output => self.or_none(out, field, usage),
+        });
     }
 
-    /// The hint of a key of a TypedDict, which may be absent but not `None`.
+    /// The hint of a key of a TypedDict. There `None` is sent as a null, so a custom kind takes it only where it is
+    /// nullable. The built-in API takes a null for an absent field, and the official SDK allows that.
     pub fn of_key(&self, out: &mut String, field: &PythonField) {
+        let takes_none = if self.file.sdk.package.builtin { field.may_be_empty() } else { field.is_nullable() };
         let hint = |out: &mut String| {
-            self.quoted(out, &field.ty, HintUse::Argument, |out| self.hint(out, &field.ty, HintUse::Argument));
+            self.quoted(out, &field.ty, HintUse::Argument, |out| {
+                self.argument(out, &field.ty, takes_none, field.constraints.as_deref());
+            });
         };
         if field.required { hint(out) } else { self.generic(out, Helper::NotRequired, hint) }
     }
@@ -111,7 +118,7 @@ impl<'a> Hints<'a> {
 
     fn or_none(&self, out: &mut String, field: &PythonField, usage: HintUse) {
         self.hint(out, &field.ty, usage);
-        if !field.required && !self.is_any(&field.ty, usage) {
+        if field.may_be_empty() && !self.is_any(&field.ty, usage) {
             out.push_str(" | None");
         }
     }
@@ -121,7 +128,7 @@ impl<'a> Hints<'a> {
             _ if self.is_any(ty, usage) => false,
             Type::List(inner) | Type::Map(inner) => self.names_a_class(inner, usage),
             Type::Union(members) => members.iter().any(|member| self.names_a_class(member, usage)),
-            Type::Object(reference) => !(reference.open && usage == HintUse::Output),
+            Type::Object(reference) => !(reference.reads_as_map && usage == HintUse::Output),
             _ => false,
         }
     }
@@ -139,21 +146,41 @@ impl<'a> Hints<'a> {
 
     /// The hint of a value, which as an input may also be a Pulumi output.
     fn hint(&self, out: &mut String, ty: &Type, usage: HintUse) {
-        let resolved = |out: &mut String| self.resolved(out, ty, usage);
         match usage {
             _ if self.is_any(ty, usage) => out.push_str(self.helper(Helper::Any)),
-            HintUse::Output => resolved(out),
-            HintUse::Argument if self.file.sdk.has_dicts && ty.has_objects() => {
-                self.generic(out, Helper::Nested, resolved)
-            }
-            HintUse::Argument | HintUse::ArgsGetter => self.generic(out, Helper::Input, resolved),
+            HintUse::Output => self.resolved(out, ty, usage),
+            HintUse::Argument => self.argument(out, ty, false, None),
+            HintUse::ArgsGetter => self.generic(out, Helper::Input, |out| self.resolved(out, ty, usage)),
         }
+    }
+
+    /// The hint of what a program may pass. `constraints` say which of its elements may be `None`.
+    fn argument(&self, out: &mut String, ty: &Type, takes_none: bool, constraints: Option<&Constraints>) {
+        if *ty == Type::Any {
+            return out.push_str(self.helper(Helper::Any));
+        }
+        let of_element = constraints.and_then(|constraints| constraints.element.as_deref());
+        let element = |out: &mut String, ty: &Type| {
+            self.argument(out, ty, of_element.is_some_and(|constraints| constraints.nullable), of_element);
+        };
+        let input = if self.file.sdk.has_dicts && ty.has_objects() { Helper::Nested } else { Helper::Input };
+        self.generic(out, input, |out| {
+            match ty {
+                Type::List(item) => self.generic(out, Helper::Sequence, |out| element(out, item)),
+                Type::Map(value) => self.mapping(out, |out| element(out, value)),
+                _ => self.resolved(out, ty, HintUse::Argument),
+            }
+            if takes_none {
+                out.push_str(" | None");
+            }
+        });
     }
 
     /// The hint of a value that is no Pulumi output itself, though its items may be.
     fn resolved(&self, out: &mut String, ty: &Type, usage: HintUse) {
         match ty {
             Type::Any => out.push_str(self.helper(Helper::Any)),
+            Type::Asset => out.extend([self.helper(Helper::Asset), " | ", self.helper(Helper::Archive)]),
             Type::Bool => self.builtin(out, "bool"),
             Type::Int => self.builtin(out, "int"),
             Type::Number => self.builtin(out, "float"),
@@ -161,7 +188,7 @@ impl<'a> Hints<'a> {
             Type::Enum(name) => self.enum_class(out, name),
             Type::Literals(values) => self.literals(out, values),
             Type::List(item) => self.generic(out, Helper::Sequence, |out| self.hint(out, item, usage)),
-            Type::Map(value) => self.mapping(out, value, usage),
+            Type::Map(value) => self.mapping(out, |out| self.hint(out, value, usage)),
             Type::Union(members) => self.union(out, members, usage),
             Type::Object(reference) => self.object(out, reference, usage),
         }
@@ -183,12 +210,16 @@ impl<'a> Hints<'a> {
         out.push_str(&name);
     }
 
-    fn mapping(&self, out: &mut String, value: &Type, usage: HintUse) {
+    fn mapping(&self, out: &mut String, value: impl FnOnce(&mut String)) {
         self.generic(out, Helper::Mapping, |out| {
             self.builtin(out, "str");
             out.push_str(", ");
-            self.hint(out, value, usage);
+            value(out);
         });
+    }
+
+    fn open_mapping(&self, out: &mut String) {
+        self.mapping(out, |out| out.push_str(self.helper(Helper::Any)));
     }
 
     fn union(&self, out: &mut String, members: &[Type], usage: HintUse) {
@@ -205,13 +236,13 @@ impl<'a> Hints<'a> {
     fn object(&self, out: &mut String, reference: &TypeRef, usage: HintUse) {
         if usage == HintUse::Output {
             // Pulumi would drop the unknown fields of an open object on the way into an output class.
-            return match reference.open {
-                true => self.mapping(out, &Type::Any, usage),
+            return match reference.reads_as_map {
+                true => self.open_mapping(out),
                 false => self.class(out, reference, "outputs.", ""),
             };
         }
         if reference.open {
-            self.mapping(out, &Type::Any, usage);
+            self.open_mapping(out);
             out.push_str(" | ");
         }
         self.class(out, reference, "", "Args");

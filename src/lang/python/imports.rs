@@ -41,10 +41,14 @@ pub enum Helper {
     Any,
     Literal,
     Overload,
+    Archive,
+    Asset,
     Input,
     Output,
     ResourceOptions,
+    TypeToken,
     Args,
+    Component,
     Kind,
     Nested,
     NotRequired,
@@ -53,9 +57,11 @@ pub enum Helper {
     Resource,
     TypedDict,
     Assign,
+    Deprecated,
     Field,
     OnWire,
     ParseBool,
+    ReadOnlyField,
 }
 
 /// Where a helper is imported from.
@@ -83,7 +89,7 @@ const fn import(helper: Helper, source: HelperSource, name: &'static str, local_
 }
 
 /// Each helper, in the order of [`Helper`], which is also the order of imports in a file.
-const HELPERS: [HelperImport; 22] = {
+const HELPERS: [HelperImport; 28] = {
     use HelperSource::{Itself, Pulumi, Runtime, Standard};
     [
         import(Helper::Builtins, Itself, "builtins", "builtins"),
@@ -93,10 +99,14 @@ const HELPERS: [HelperImport; 22] = {
         import(Helper::Any, Standard("typing"), "Any", "Any"),
         import(Helper::Literal, Standard("typing"), "Literal", "Literal"),
         import(Helper::Overload, Standard("typing"), "overload", "overload"),
+        import(Helper::Archive, Pulumi, "Archive", "Archive"),
+        import(Helper::Asset, Pulumi, "Asset", "Asset"),
         import(Helper::Input, Pulumi, "Input", "Input"),
         import(Helper::Output, Pulumi, "Output", "Output"),
         import(Helper::ResourceOptions, Pulumi, "ResourceOptions", "ResourceOptions"),
+        import(Helper::TypeToken, Pulumi, "type_token", "_type_token"),
         import(Helper::Args, Runtime, "Args", "_Args"),
+        import(Helper::Component, Runtime, "Component", "_Component"),
         import(Helper::Kind, Runtime, "Kind", "_Kind"),
         import(Helper::Nested, Runtime, "Nested", "Nested"),
         import(Helper::NotRequired, Runtime, "NotRequired", "NotRequired"),
@@ -105,9 +115,11 @@ const HELPERS: [HelperImport; 22] = {
         import(Helper::Resource, Runtime, "Resource", "_Resource"),
         import(Helper::TypedDict, Runtime, "TypedDict", "TypedDict"),
         import(Helper::Assign, Runtime, "assign", "_assign"),
+        import(Helper::Deprecated, Runtime, "deprecated", "_deprecated"),
         import(Helper::Field, Runtime, "field", "_field"),
         import(Helper::OnWire, Runtime, "on_wire", "_on_wire"),
         import(Helper::ParseBool, Runtime, "parse_bool", "_parse_bool"),
+        import(Helper::ReadOnlyField, Runtime, "read_only_field", "_read_only_field"),
     ]
 };
 

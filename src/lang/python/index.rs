@@ -1,8 +1,8 @@
 //! The `__init__.py` files. Type checkers see plain imports; at run time each name loads when it is first used.
 
 use super::imports::Depth;
-use super::names;
 use super::text::{header, quoted, quoted_list};
+use super::{local_components, names};
 use crate::lang::file::File;
 use crate::lang::text::put;
 use crate::model::Module;
@@ -30,6 +30,9 @@ pub fn of_module(module: &Module) -> File {
     for identity in module.resources.iter().map(|resource| &resource.identity) {
         let classes = vec![identity.name.to_string(), names::args_class(identity)];
         exports.files.push(ExportedFile { stem: identity.file.to_string(), classes });
+    }
+    if module.has_helm_release() {
+        exports.files.push(local_components::HELM.exports());
     }
     let summary = format!("The resources and input types of {}.", module.id);
     File::new("__init__.py", exports.text(&summary, Depth::Module, &[]))

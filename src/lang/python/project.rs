@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::imports::Depth;
 use super::index::{ExportedFile, Exports};
+use super::local_components::{ComponentFile, KUSTOMIZE, YAML};
 use super::settings::PythonSdk;
 use super::text::{header, quoted};
 use super::{names, provider, pyproject};
@@ -15,35 +16,34 @@ use crate::model::ModuleSummary;
 
 const RUNTIME: Template = Template::new(include_str!("files/_runtime.py"));
 const CUSTOM_RESOURCE: Template = Template::new(include_str!("files/CustomResource.py.in"));
-const LACKING_MODULE: Template = Template::new(include_str!("files/lacking.py"));
+const MANIFESTS: Template = Template::new(include_str!("files/builtin/_manifests.py"));
 const UPSTREAM_PROVIDER: Template = Template::new(include_str!("files/upstream_provider.py"));
 const UPSTREAM_UTILITIES: Template = Template::new(include_str!("files/upstream_utilities.py"));
 
-/// The modules of the upstream package that are written by hand, and that a package of its name therefore lacks.
-const LACKING_MODULES: [&str; 3] = ["helm", "kustomize", "yaml"];
+/// The components that stand beside the versions of a group, which has the name of their file.
+const GROUP_COMPONENTS: [ComponentFile; 2] = [KUSTOMIZE, YAML];
 
 pub fn files(sdk: &PythonSdk, modules: &[ModuleSummary]) -> Vec<File> {
     let groups = groups(sdk, modules);
-    let mut files = vec![
-        with_notice("_runtime.py", &RUNTIME.text()),
-        File::new("py.typed", ""),
-        File::pulumi_plugin(sdk.package.builtin.then_some(&sdk.package.settings.provider_version)),
-        utilities(sdk),
-    ];
+    let mut files =
+        vec![with_notice("_runtime.py", &RUNTIME.text()), File::new("py.typed", ""), plugin_file(sdk), utilities(sdk)];
     let mut root = Exports { modules: groups.keys().cloned().collect(), ..Exports::default() };
     if sdk.package.builtin {
         files.extend(CUSTOM_RESOURCES.iter().map(custom_resource));
-        files.push(provider::file(sdk));
+        files.extend(provider::files(sdk));
+        files.push(with_notice("_manifests.py", &MANIFESTS.text()));
+        for component in GROUP_COMPONENTS {
+            files.extend(in_folder(component.stem, vec![component.file()]));
+        }
+        // A group of this name has a folder, which Python prefers to the file.
+        if !groups.contains_key("outputs") {
+            root.modules.push("outputs".into());
+        }
         root.files.push(ExportedFile { stem: "provider".into(), classes: provider::exports(sdk) });
     } else if sdk.reexports_upstream {
         files.push(with_notice("provider.py", &UPSTREAM_PROVIDER.text()));
         root.files
             .push(ExportedFile { stem: "provider".into(), classes: vec!["Provider".into(), "ProviderArgs".into()] });
-    }
-    if sdk.import_name == "pulumi_kubernetes" {
-        for name in LACKING_MODULES.into_iter().filter(|&name| !groups.contains_key(name)) {
-            files.push(with_notice(&format!("{name}.py"), &LACKING_MODULE.text()));
-        }
     }
     for (group, exports) in &groups {
         let text = exports.text(&format!("The versions of {group}."), Depth::Group, &[]);
@@ -53,10 +53,17 @@ pub fn files(sdk: &PythonSdk, modules: &[ModuleSummary]) -> Vec<File> {
 
     let mut files = in_folder(&sdk.import_name, files);
     files.push(pyproject::file(sdk));
+    if let Some(folder) = pyproject::plugin_folder(sdk) {
+        files.extend(in_folder(&folder, vec![plugin_file(sdk)]));
+    }
     files
 }
 
-fn with_notice(path: &str, text: &str) -> File {
+fn plugin_file(sdk: &PythonSdk) -> File {
+    File::pulumi_plugin(sdk.package.builtin, &sdk.package.settings.provider_version)
+}
+
+pub fn with_notice(path: &str, text: &str) -> File {
     File::new(path, format!("# {NOTICE}\n{text}"))
 }
 
@@ -70,6 +77,9 @@ fn groups(sdk: &PythonSdk, modules: &[ModuleSummary]) -> BTreeMap<String, Export
         for CustomResource { class, .. } in CUSTOM_RESOURCES {
             let file = ExportedFile { stem: class.into(), classes: vec![class.into(), format!("{class}Args")] };
             groups.entry("apiextensions".into()).or_default().files.push(file);
+        }
+        for component in GROUP_COMPONENTS {
+            groups.entry(component.stem.into()).or_default().files.push(component.exports());
         }
     }
     groups

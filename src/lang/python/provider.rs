@@ -24,18 +24,30 @@ pub fn exports(sdk: &PythonSdk) -> Vec<String> {
     names
 }
 
-pub fn file(sdk: &PythonSdk) -> File {
+/// `provider.py`, and `outputs.py` with the output types of its settings.
+pub fn files(sdk: &PythonSdk) -> [File; 2] {
     let root = ModuleId::new("", "");
     let file = FileScope::new(sdk, Defines::Module(&root), Depth::Root, []);
+    let outputs = file.imports.file_text("The provider's settings, as outputs.", groups(&file, &root, Side::Output));
+    [provider_file(sdk, &root), File::new("outputs.py", outputs)]
+}
+
+/// The classes of the groups of settings.
+fn groups(file: &FileScope, root: &ModuleId, side: Side) -> String {
     let mut out = String::new();
     for group in GROUPS {
-        let ty = provider::object_type(group, &root);
-        for class in ClassKind::all(sdk, Side::Input) {
-            class.print(&mut out, &file, &PythonObject::new(sdk, &ty));
+        let ty = provider::object_type(group, root);
+        for class in ClassKind::all(file.sdk, side) {
+            class.print(&mut out, file, &PythonObject::new(file.sdk, &ty));
         }
     }
+    out
+}
 
-    let settings = provider::object_type(&PROVIDER, &root);
+fn provider_file(sdk: &PythonSdk, root: &ModuleId) -> File {
+    let file = FileScope::new(sdk, Defines::Module(root), Depth::Root, []);
+    let mut out = groups(&file, root, Side::Input);
+    let settings = provider::object_type(&PROVIDER, root);
     let arguments = PythonObject {
         name: "Provider",
         description: "The arguments of a Provider.",
@@ -52,7 +64,7 @@ pub fn file(sdk: &PythonSdk) -> File {
         variables(&mut out, hints, group);
     }
     put!(out, "    }}\n");
-    constructors(&mut out, hints, &arguments);
+    constructors(&mut out, hints, &arguments, PROVIDER.description);
     File::new("provider.py", file.imports.file_text("The Kubernetes provider.", out))
 }
 

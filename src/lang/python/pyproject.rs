@@ -3,18 +3,17 @@
 use std::collections::BTreeMap;
 
 use super::settings::{DEPENDENCIES, DISTRIBUTION, PythonSdk};
-use super::text::quoted;
+use super::text::{quoted, quoted_list};
 use crate::lang::file::{File, NOTICE, description};
 use crate::lang::text::put;
 
-/// The package is built by flit, whose editable install is a plain path: type checkers follow it, and it leaves no
-/// file in the SDK's folder.
+/// With either back end an editable install is a plain path: type checkers follow it, and it leaves no file in the
+/// SDK's folder.
 pub fn file(sdk: &PythonSdk) -> File {
-    let settings = &sdk.package.settings;
     let mut out = format!("# {NOTICE}\n\n");
     put!(out, "[project]");
-    put!(out, "name = {}", quoted(name(sdk)));
-    put!(out, "version = {}", quoted(&pep_440(&settings.version)));
+    put!(out, "name = {}", quoted(&findable_name(sdk)));
+    put!(out, "version = {}", quoted(&pep_440(sdk.package.version())));
     put!(out, "description = {}", quoted(description(sdk.package)));
     put!(out, r#"requires-python = ">=3.10""#);
     put!(out, "dependencies = [");
@@ -24,12 +23,36 @@ pub fn file(sdk: &PythonSdk) -> File {
     put!(out, "]");
     put!(out);
     put!(out, "[build-system]");
+    if let Some(folder) = plugin_folder(sdk) {
+        // Flit builds only one folder.
+        put!(out, r#"requires = ["hatchling>=1.21,<2"]"#);
+        put!(out, r#"build-backend = "hatchling.build""#);
+        put!(out);
+        put!(out, "[tool.hatch.build]");
+        put!(out, "ignore-vcs = true");
+        put!(out, "only-include = {}", quoted_list([&sdk.import_name, &folder]));
+        return File::new("pyproject.toml", out);
+    }
     put!(out, r#"requires = ["flit_core>=3.9,<5"]"#);
     put!(out, r#"build-backend = "flit_core.buildapi""#);
     put!(out);
     put!(out, "[tool.flit.module]");
     put!(out, "name = {}", quoted(&sdk.import_name));
     File::new("pyproject.toml", out)
+}
+
+/// A second folder for `pulumi-plugin.json`, if Pulumi would not find the package's own. Pulumi looks in the folder that
+/// has the distribution's name, and without that file takes `pulumi-acme` for the SDK of a plugin `acme`.
+pub fn plugin_folder(sdk: &PythonSdk) -> Option<String> {
+    let folder = findable_name(sdk).replace('-', "_");
+    (folder.starts_with("pulumi_") && !folder.eq_ignore_ascii_case(&sdk.import_name)).then_some(folder)
+}
+
+/// The distribution's name, in a spelling that can name a folder if Pulumi looks for one. To pip both are the same.
+fn findable_name(sdk: &PythonSdk) -> String {
+    let (given, plain) = (name(sdk), name(sdk).to_ascii_lowercase().replace('.', "-"));
+    let is_looked_for = plain.starts_with("pulumi-") || plain.starts_with("pulumi_");
+    if is_looked_for && given.replace('-', "_") != sdk.import_name { plain } else { given.into() }
 }
 
 /// The name of the distribution.
@@ -44,7 +67,7 @@ pub fn requirements(sdk: &PythonSdk) -> Vec<String> {
 
 /// The range of versions of each dependency, by its normalised name.
 fn dependencies<'a>(sdk: &PythonSdk<'a>) -> BTreeMap<String, &'a str> {
-    let mut dependencies = BTreeMap::from([("pulumi".to_owned(), ">=3.200,<4")]);
+    let mut dependencies = BTreeMap::from([("pulumi".to_owned(), ">=3.202,<4")]);
     if !sdk.package.builtin {
         dependencies.insert("pulumi-kubernetes".into(), ">=4.20,<5");
     }

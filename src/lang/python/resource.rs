@@ -6,11 +6,12 @@ use super::hints::{Defines, FileScope, HintUse, Hints};
 use super::imports::{Depth, Helper};
 use super::names;
 use super::settings::PythonSdk;
-use super::text::{class_docstring, quoted, quoted_list};
+use super::text::{class_docstring, docstring, quoted, quoted_list};
 use crate::lang::docs;
 use crate::lang::file::File;
+use crate::lang::part::Side;
 use crate::lang::text::put;
-use crate::model::Resource;
+use crate::model::{Category, Resource};
 
 pub fn file(sdk: &PythonSdk, resource: &Resource) -> File {
     let identity = &resource.identity;
@@ -29,12 +30,18 @@ pub fn file(sdk: &PythonSdk, resource: &Resource) -> File {
     let mut out = String::with_capacity(6 << 10);
     put!(out, "\n__all__ = {}", quoted_list([name, &names::args_class(identity)]));
     args_class(&mut out, hints, &arguments);
-    put!(out, "\n\nclass {name}({}):", hints.helper(Helper::Resource));
-    class_docstring(&mut out, &docs::of_resource(resource));
+    out.push_str("\n\n");
+    if let Some(reason) = docs::deprecation(resource) {
+        put!(out, "@{}({})", hints.helper(Helper::Deprecated), quoted(reason));
+    }
+    let base = if resource.category == Category::Component { Helper::Component } else { Helper::Resource };
+    put!(out, "class {name}({}):", hints.helper(base));
+    let description = docs::of_resource(resource);
+    class_docstring(&mut out, &description);
     kind_attribute(&mut out, hints, resource, &arguments.fields);
-    constructors(&mut out, hints, &arguments);
+    constructors(&mut out, hints, &arguments, &description);
     for field in &outputs {
-        getter(&mut out, hints, field, "", |out| hints.of_resource_output(out, field));
+        getter(&mut out, hints, field, Side::Output, "", |out| hints.of_resource_output(out, field));
     }
     let text = file.imports.file_text(&format!("{name} of {}.", identity.gvk.api_version()), out);
     File::new(format!("{}.py", identity.file), text).about(&identity.gvk)
@@ -68,7 +75,8 @@ fn kind_attribute(out: &mut String, hints: &Hints, resource: &Resource, argument
 }
 
 /// The two forms of a resource's constructor: with the fields as arguments, and with an Args object.
-pub fn constructors(out: &mut String, hints: &Hints, arguments: &PythonObject) {
+/// Each has the resource's `description`, since an editor shows the form that is called and not the class.
+pub fn constructors(out: &mut String, hints: &Hints, arguments: &PythonObject, description: &str) {
     let (overload, any) = (hints.helper(Helper::Overload), hints.helper(Helper::Any));
     let opts = format!("opts: {} | None = None", hints.helper(Helper::ResourceOptions));
     let mut resource_name = "resource_name: ".to_owned();
@@ -89,12 +97,14 @@ pub fn constructors(out: &mut String, hints: &Hints, arguments: &PythonObject) {
         unknown_parameter(out, hints);
     }
     put!(out, "    ) -> None:");
-    parameter_docs(out, &arguments.fields);
+    parameter_docs(out, description, &arguments.fields);
     put!(out, "        ...");
     put!(out);
     put!(out, "    @{overload}");
-    put!(out, "    def __init__(self, {resource_name}, args: {}Args, {opts}) -> None: ...", arguments.name);
+    put!(out, "    def __init__(self, {resource_name}, args: {}Args, {opts}) -> None:", arguments.name);
+    docstring(out, "        ", docs::first_sentence(description));
+    put!(out, "        ...");
     put!(out);
     put!(out, "    def __init__(self, {resource_name}, *args: {any}, **kwargs: {any}) -> None:");
-    put!(out, "        super().__init__(resource_name, *args, **kwargs)");
+    put!(out, "        self._construct(resource_name, args, kwargs)");
 }

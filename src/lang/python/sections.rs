@@ -85,7 +85,7 @@ pub fn index(module: &Module) -> File {
     put!(out, "}}");
     let imports = Imports::new(Depth::Section, []);
     for each in &module.enums {
-        enums::print_class(&mut out, &imports, each);
+        enums::print_class(&mut out, &imports, &module.id, each);
     }
     let summary = format!("Which files have which types of {}.", module.id);
     File::new(format!("{FOLDER}/__init__.py"), imports.file_text(&summary, out))

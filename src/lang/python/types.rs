@@ -32,7 +32,7 @@ pub fn files(sdk: &PythonSdk, module: &Module, side: Side) -> Vec<File> {
     let mut body = classes.empty_body();
     for each in &module.enums {
         match side {
-            Side::Input => enums::print_class(&mut body, &file.imports, each),
+            Side::Input => enums::print_class(&mut body, &file.imports, &module.id, each),
             Side::Output => file.imports.add(format!("from ._inputs import {0} as {0}", each.name)),
         }
     }

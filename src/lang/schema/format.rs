@@ -44,6 +44,8 @@ pub struct ResourceSpec {
     pub aliases: Vec<AliasSpec>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub deprecation_message: Option<Text>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_component: bool,
 }
 
 #[derive(Serialize)]
@@ -88,6 +90,8 @@ pub struct PropertySpec {
     pub r#const: Option<Text>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub secret: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub deprecation_message: Option<&'static str>,
     #[serde(skip_serializing_if = "Value::is_null")]
     pub default_info: Value,
     #[serde(skip_serializing_if = "Value::is_null")]
@@ -97,7 +101,15 @@ pub struct PropertySpec {
 impl PropertySpec {
     pub fn new(ty: TypeSpec, description: impl Into<String>) -> Self {
         let description = description.into();
-        Self { ty, description, r#const: None, secret: false, default_info: Value::Null, language: Value::Null }
+        Self {
+            ty,
+            description,
+            r#const: None,
+            secret: false,
+            deprecation_message: None,
+            default_info: Value::Null,
+            language: Value::Null,
+        }
     }
 }
 
@@ -128,6 +140,10 @@ pub enum TypeSpec {
 impl TypeSpec {
     pub fn any() -> Self {
         Self::Reference { target: "pulumi.json#/Any".into() }
+    }
+
+    pub fn asset() -> Self {
+        Self::Reference { target: "pulumi.json#/Asset".into() }
     }
 
     pub fn named(token: &str) -> Self {

@@ -9,7 +9,7 @@ use super::names::{name_properties, of_values};
 use super::omitted;
 use super::tokens::{TypeTokens, token};
 use crate::lang::{docs, large_enums};
-use crate::model::{Field, Literal, LiteralSet, Module, Package, Resource, Type};
+use crate::model::{Category, Field, Literal, LiteralSet, Module, Package, Resource, Text, Type};
 use crate::names::{self, NameAllocator};
 
 pub fn add(package: &Package, tokens: &TypeTokens, module: &Module, spec: &mut PackageSpec) {
@@ -80,7 +80,8 @@ impl ModuleConverter<'_> {
             input_properties: inputs.properties,
             required_inputs: inputs.required,
             aliases: identity.aliases.iter().map(|token| AliasSpec { r#type: token.clone() }).collect(),
-            deprecation_message: identity.deprecation.clone(),
+            deprecation_message: docs::deprecation(resource).map(Text::from),
+            is_component: resource.category == Category::Component,
         }
     }
 
@@ -88,9 +89,15 @@ impl ModuleConverter<'_> {
         let mut object = ObjectTypeSpec::default();
         for field in fields.iter().filter(|field| omitted::of_property(&field.wire, parent.is_resource).is_none()) {
             let property = PropertySpec::new(self.ty(&field.ty, parent, &field.wire), docs::of_field(field));
-            let property = PropertySpec { r#const: field.constant.clone(), secret: field.secret, ..property };
+            let property = PropertySpec {
+                r#const: field.constant.clone(),
+                secret: field.secret,
+                deprecation_message: field.is_deprecated().then_some(docs::SEE_DESCRIPTION),
+                ..property
+            };
             object.properties.insert(field.wire.clone(), property);
-            if field.required {
+            // The format has no nulls, so a field that may be one must be free to be absent.
+            if !field.may_be_empty() {
                 object.required.push(field.wire.clone());
             }
         }
@@ -101,6 +108,7 @@ impl ModuleConverter<'_> {
     fn ty(&mut self, ty: &Type, parent: Parent, wire: &str) -> TypeSpec {
         match ty {
             Type::Any => TypeSpec::any(),
+            Type::Asset => TypeSpec::asset(),
             Type::Bool => TypeSpec::Boolean,
             Type::Int => TypeSpec::Integer,
             Type::Number => TypeSpec::Number,

@@ -14,8 +14,9 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi/internals"
 
-	// Generated CRD packages import these, so the module must keep them.
+	// Generated packages import these, so the module must keep them.
 	_ "github.com/pulumi/pulumi-kubernetes/sdk/v4/go/kubernetes/meta/v1"
+	_ "github.com/pulumi/pulumi/sdk/v3/go/pulumi/config"
 )
 
 // Engine gives each resource its inputs as its outputs, and keeps what it was sent, by name.
@@ -124,7 +125,9 @@ func readBack(path string, output pulumi.Output, want any) {
 	switch element.Kind() {
 	case reflect.Struct:
 		for field := range element.Fields() {
-			if value, ok := want.(map[string]any)[field.Tag.Get("pulumi")]; ok && field.Tag.Get("pulumi") != "" {
+			key := field.Tag.Get("pulumi") + field.Tag.Get("wire")
+			isUntyped := strings.HasPrefix(field.Name, "Untyped") && field.Type == reflect.TypeFor[pulumi.AnyOutput]()
+			if value, ok := want.(map[string]any)[key]; ok && key != "" && !isUntyped {
 				getter := field.Name
 				if getter == "IsSecret" || strings.HasPrefix(getter, "ElementType") {
 					getter = "Get" + getter

@@ -9,6 +9,8 @@ use crate::support::{Run, Space, repository};
 /// Optimising the SDKs and the program would take longer than all the rest.
 const QUICKLY: [&str; 2] = ["-gcflags=example.com/...=-N -l -dwarf=false", "-gcflags=tests/...=-N -l -dwarf=false"];
 
+pub const OFFICIAL: &str = "github.com/pulumi/pulumi-kubernetes/sdk/v4";
+
 pub struct Program {
     pub space: Space,
     modules: Vec<String>,
@@ -50,6 +52,18 @@ impl Program {
             .succeeds();
         self.go(&["mod", "edit", &format!("-require={module}@v0.0.0"), &format!("-replace={module}=./{out}/go")]);
         self.modules.push(module);
+    }
+
+    /// Builds these kinds of the built-in API under the official import paths, and puts them in the official SDK's place.
+    pub fn replace_official(&mut self, kinds: &str) {
+        let package = format!("sources = ['kubernetes:builtin']\ninclude = ['{kinds}']\nlanguages = ['go']");
+        self.space.write(
+            "official.toml",
+            format!("[[package]]\n{package}\nout = 'sdk/official'\ngo.module = '{OFFICIAL}'\n"),
+        );
+        self.space.run(&["build", "--config", "official.toml", "--no-cache"]).succeeds();
+        self.go(&["mod", "edit", &format!("-replace={OFFICIAL}=./sdk/official/go")]);
+        self.modules.push(OFFICIAL.into());
     }
 
     /// Each SDK is as gofmt would leave it, and passes `go vet`.

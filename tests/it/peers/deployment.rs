@@ -61,20 +61,23 @@ fn shelf_crd() -> String {
     crd::with_versions("shop.example.com", "Shelf", &[("v1", root.clone()), ("v1beta1", root)])
 }
 
-struct Stack {
-    space: Space,
-    cluster: Cluster,
+pub struct Stack {
+    pub space: Space,
+    pub cluster: Cluster,
     pulumi: PathBuf,
     provider: PathBuf,
     program: &'static str,
 }
 
 impl Stack {
-    fn new(runtime: &str) -> Self {
+    pub fn new(runtime: &str) -> Self {
         let (pulumi, provider) = (peer("K8SGEN_PULUMI"), peer("K8SGEN_PROVIDER"));
         let (space, cluster) = (Space::empty(), Cluster::start());
-        let (program, text) = if runtime == "python" { ("__main__.py", PYTHON) } else { ("index.js", JAVASCRIPT) };
-        let options = if runtime == "python" { json!({}) } else { json!({"typescript": false}) };
+        let (program, text, options) = match runtime {
+            "python" => ("__main__.py", PYTHON, json!({})),
+            "nodejs" => ("index.js", JAVASCRIPT, json!({"typescript": false})),
+            _ => ("main.go", "", json!({})),
+        };
         space.write(
             "Pulumi.yaml",
             json!({"name": "shop", "runtime": {"name": runtime, "options": options}}).to_string(),
@@ -88,7 +91,7 @@ impl Stack {
         stack
     }
 
-    fn pulumi(&self, args: &[&str]) -> Run {
+    pub fn pulumi(&self, args: &[&str]) -> Run {
         let peers = [&self.pulumi, &self.provider].map(|program| program.parent().unwrap().to_owned());
         let inherited: Vec<_> = std::env::split_paths(&std::env::var_os("PATH").unwrap()).collect();
         let python_path = ["site", "sdk/python"].map(|folder| self.space.path(folder));
@@ -102,6 +105,7 @@ impl Stack {
             .env("PULUMI_CONFIG_PASSPHRASE", "test")
             .env("PULUMI_SKIP_UPDATE_CHECK", "true")
             .env("PULUMI_DISABLE_AUTOMATIC_PLUGIN_ACQUISITION", "true")
+            .envs(go_caches())
             .env_remove("KUBERNETES_SERVICE_HOST");
         succeeds(pulumi.args(args).arg("--non-interactive"))
     }
@@ -125,7 +129,7 @@ impl Stack {
     }
 
     /// The kinds of step that a preview plans, other than to leave a resource as it is.
-    fn plan(&self) -> BTreeSet<String> {
+    pub fn plan(&self) -> BTreeSet<String> {
         let preview: Value = serde_json::from_str(&self.pulumi(&["preview", "--json"]).stdout).unwrap();
         let summary = preview["changeSummary"].as_object().unwrap();
         assert!(summary.values().filter_map(Value::as_u64).sum::<u64>() >= 2, "{preview:#}");
@@ -147,6 +151,11 @@ impl Stack {
         assert!(plan.iter().all(|step| step == "update"), "{plan:?}");
         assert_eq!(self.up()["metadata"]["uid"], first["metadata"]["uid"]);
     }
+}
+
+/// The stack has a home folder of its own, and Go would start from nothing there.
+fn go_caches() -> [(&'static str, String); 2] {
+    ["GOCACHE", "GOMODCACHE"].map(|name| (name, succeeds(Command::new("go").args(["env", name])).stdout.trim().into()))
 }
 
 #[track_caller]

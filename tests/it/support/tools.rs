@@ -42,14 +42,13 @@ impl Space {
     /// Runs a Python program that can import the SDK in `sdk/python`, and the helpers in `tests/python`.
     pub fn python(&self, program: &str) -> Run {
         self.write("program.py", program);
-        let path = std::env::join_paths([self.path("sdk/python"), repository().join("tests/python")]).unwrap();
-        python_tool("python")
-            .arg("program.py")
-            .env("PYTHONPATH", path)
-            .current_dir(self.path(""))
-            .output()
-            .unwrap()
-            .into()
+        self.python_with(&[self.path("sdk/python")], &["program.py"])
+    }
+
+    /// Runs Python, which finds packages in `folders` first, and can import the helpers in `tests/python`.
+    pub fn python_with(&self, folders: &[PathBuf], args: &[&str]) -> Run {
+        let path = std::env::join_paths(folders.iter().chain([&repository().join("tests/python")])).unwrap();
+        python_tool("python").args(args).env("PYTHONPATH", path).current_dir(self.path("")).output().unwrap().into()
     }
 }
 

@@ -1,7 +1,5 @@
 //! Real specs, CRDs and manifests.
 
-use std::collections::BTreeSet;
-
 use super::{equipped, script};
 use crate::support::corpus::{Corpus, corpus};
 use crate::support::{Run, Space};
@@ -54,20 +52,4 @@ provisioning-sample-job.yaml: Type 'number' is not assignable to type 'Input<str
 98 manifests replay exactly
 ";
     assert_eq!(replay(&corpus, &space, &["kubernetes".into()]), expected);
-}
-
-#[test]
-#[ignore = "needs scripts/test and the corpus"]
-fn the_specs_give_the_names_of_the_official_package() {
-    let (corpus, space) = (corpus(), equipped(Space::empty()));
-    let specs = corpus.names("kubernetes").into_iter().map(|name| corpus.path(&format!("kubernetes/{name}")));
-    build(&space, "kubernetes", &specs.collect::<Vec<_>>());
-    let [ours, official] = ["kubernetes/nodejs/index.ts", "node_modules/kubernetes-1.36/index.d.ts"]
-        .map(|index| script(&space, &["names.ts", index]).succeeds().stdout);
-    let ours: BTreeSet<&str> = ours.lines().collect();
-    let is_in_no_spec = |name: &str| name.split('.').any(|part| ["helm", "kustomize", "yaml"].contains(&part));
-    let missing: Vec<&str> = official.lines().filter(|name| !ours.contains(name) && !is_in_no_spec(name)).collect();
-    assert!(official.lines().count() > 20_000);
-    // An object without fields is a map here, and has no name.
-    assert!(missing.iter().all(|name| name.contains("v1alpha2.BasicSchedulingPolicy")), "{missing:#?}");
 }

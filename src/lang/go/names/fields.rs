@@ -89,9 +89,9 @@ fn title(wire: &str) -> String {
 fn is_reserved(first: &str, rest: &str, open: bool, struct_names: &[&str]) -> bool {
     /// The members of resources and outputs, then the methods whose signatures `go vet` prescribes.
     #[rustfmt::skip]
-    const RESERVED: [&str; 24] = [
+    const RESERVED: [&str; 25] = [
         "ID", "URN", "GetProvider", "PulumiResourceName", "PulumiResourceType", "CustomResourceState", "ElementType",
-        "Elem", "OutputState", "ApplyT", "ApplyTWithContext", "GetIsSecret", "GetElementType_",
+        "Elem", "OutputState", "ApplyT", "ApplyTWithContext", "GetIsSecret", "GetElementType_", "DecodeOutputs",
         "GobDecode", "GobEncode", "MarshalJSON", "MarshalXML", "UnmarshalJSON", "UnmarshalXML", "ReadByte", "ReadRune",
         "UnreadByte", "UnreadRune", "WriteByte",
     ];

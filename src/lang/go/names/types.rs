@@ -35,7 +35,7 @@ pub fn is_never_renamed(name: &str) -> bool {
 }
 
 /// The name without the words that derived names add. Two names can clash only if they have the same stem.
-fn stem(mut name: &str) -> &str {
+pub fn stem(mut name: &str) -> &str {
     while let Some(rest) = OPENINGS.iter().find_map(|word| name.strip_prefix(word)) {
         name = rest;
     }

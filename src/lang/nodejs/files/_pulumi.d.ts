@@ -1,3 +1,14 @@
 // What the declarations need of Pulumi. Its index would bring in hundreds of files more for the compiler to read.
-export { Input, Output } from "@pulumi/pulumi/output";
-export { CustomResource, CustomResourceOptions, ID, ProviderResource, ResourceOptions } from "@pulumi/pulumi/resource";
+export { Archive, Asset } from "@pulumi/pulumi/asset";
+export { InvokeOptions } from "@pulumi/pulumi/invoke";
+export { Input, Inputs, Output } from "@pulumi/pulumi/output";
+export {
+    ComponentResource,
+    ComponentResourceOptions,
+    CustomResource,
+    CustomResourceOptions,
+    ID,
+    ProviderResource,
+    Resource,
+    ResourceOptions,
+} from "@pulumi/pulumi/resource";

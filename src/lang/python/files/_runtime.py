@@ -51,6 +51,33 @@ class Record(dict[str, Any]):
 
     def __init_subclass__(cls) -> None:
         pulumi.output_type(cls)
+        # A getter may hide a method by which Pulumi copies a dictionary. It copies an input type through `vars()`.
+        if "keys" in vars(cls) or "values" in vars(cls):
+            typing.cast(Any, cls)._pulumi_input_type = True
+
+    if not TYPE_CHECKING:
+
+        @property
+        def __dict__(self) -> dict[str, Any]:
+            return {name: dict.get(self, name) for name in _wire_names(type(self))}
+
+        def __reduce__(self) -> tuple[Any, ...]:
+            return type(self).__new__, (type(self),), None, None, iter(dict.items(self))
+
+        def __missing__(self, key: str) -> Any:
+            _warn_if_wire_name(type(self), key)
+            raise KeyError(key)
+
+        def get(self, key: str, default: Any = None) -> Any:
+            if key not in self:
+                _warn_if_wire_name(type(self), key)
+            return dict.get(self, key, default)
+
+
+def _warn_if_wire_name(cls: type, key: str) -> None:
+    for name, wire in _wire_names(cls).items():
+        if wire == key != name:
+            pulumi.log.warn(f"{cls.__name__} has no key {key!r}: read that field with the getter {name!r}.")
 
 
 def on_wire(name: str) -> Any:
@@ -72,15 +99,25 @@ def _property(declaration: Callable[[Any], str]) -> property:
     return property(get, set)
 
 
-# Checkers know this one as a property that can be set. A decorator of our own would cost mypy a sixth of its time.
+# Checkers know `field` as a property that can be set. A decorator of our own would cost mypy a sixth of its time.
+# Pyright reports a deprecation only for a plain property, and `deprecated` is for checkers alone: the provider warns.
 if TYPE_CHECKING:
+    from builtins import property as read_only_field  # noqa: F401
     from functools import cached_property as field  # noqa: F401
+
+    from typing_extensions import deprecated as deprecated  # pyright: ignore[reportMissingModuleSource]
 else:
-    field = _property
+    field = read_only_field = _property
+
+    def deprecated(reason: str) -> Callable[[T], T]:
+        return lambda marked: marked
 
 
 def assign(arguments: dict[str, Any], unknown: str | None = None, /, **constants: str) -> None:
-    """Stores the arguments of a constructor, given as its `locals()`, that are not None."""
+    """Stores the arguments of a constructor, given as its `locals()`, that are not None.
+
+    A required argument of an input type is kept even then, since it stands for a null.
+    """
     receiver = "__self__" if "__self__" in arguments else "self"
     target = arguments[receiver]
     store = target if isinstance(target, dict) else vars(target)
@@ -92,6 +129,13 @@ def assign(arguments: dict[str, Any], unknown: str | None = None, /, **constants
             if store is target and type(value) in (float, list, dict):
                 value = value if "float" in str(type(target).__init__.__annotations__[name]) else _with_integers(value)
             store[name] = constants.get(name, value)
+        elif name != receiver and store is not target and name not in _optional(type(target)):
+            store[name] = None
+
+
+def _optional(cls: Any) -> Mapping[str, Any]:
+    """The optional arguments of an input type."""
+    return cls.__init__.__kwdefaults__ or {}
 
 
 def _with_integers(value: Any) -> Any:
@@ -199,7 +243,7 @@ class Kind:
     has_loose_objects: bool = False
 
     def inputs(self, given: dict[str, Any]) -> dict[str, Any]:
-        names, optional = _wire_names(self.args), self.args.__init__.__kwdefaults__
+        names, optional = _wire_names(self.args), _optional(self.args)
         for name in names:
             if name not in optional and given.get(name) is None:
                 raise TypeError(f"Missing required property {name!r}")
@@ -209,9 +253,28 @@ class Kind:
         secrets = {name: pulumi.Output.secret(given[name]) for name in self.secrets if given.get(name) is not None}
         return {**given, **secrets, **self.constants}
 
+    def prepare(self, owner: type, args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[Any, pulumi.ResourceOptions]:
+        """What Pulumi is given for a call to the constructor of `owner`."""
+        given, opts = _bind(owner, self.args, args, kwargs)
+        # Each key gets an output, so those that are not sent must be here too.
+        values = dict.fromkeys(name for base in owner.__mro__ if "_kind" in vars(base) for name in _wire_names(base))
+        if opts.id is None and opts.urn is None:
+            values.update(self.inputs(given))
+        own = pulumi.ResourceOptions(
+            aliases=[pulumi.Alias(type_=token) for token in self.aliases] or None,
+            additional_secret_outputs=[_wire_names(self.args)[name] for name in self.secrets] or None,
+        )
+        return _props(self.args, values), pulumi.ResourceOptions.merge(opts, own)
 
-class Resource(pulumi.CustomResource):
-    """The base of Kubernetes resources."""
+    def names_by_wire(self) -> dict[str, str]:
+        return {wire: name for name, wire in _wire_names(self.args).items()}
+
+
+class _Typed:
+    """What has a `Kind`.
+
+    No base here has an `__init__`. Pulumi takes the caller of the third one on the stack for the user's code.
+    """
 
     _kind: ClassVar[Kind]
 
@@ -219,26 +282,29 @@ class Resource(pulumi.CustomResource):
         if "_kind" in vars(cls):
             pulumi.type_token(cls._kind.token)(cls)
 
-    def __init__(self, resource_name: str, /, *args: Any, **kwargs: Any) -> None:
-        kind = self._kind
-        given, opts = _bind(type(self), kind.args, args, kwargs)
-        # Each key gets an output, so those that are not sent must be here too.
-        values = dict.fromkeys(
-            name for base in type(self).__mro__ if "_kind" in vars(base) for name in _wire_names(base)
-        )
-        if opts.id is None and opts.urn is None:
-            values.update(kind.inputs(given))
-        own = pulumi.ResourceOptions(
-            aliases=[pulumi.Alias(type_=token) for token in kind.aliases] or None,
-            additional_secret_outputs=[_wire_names(kind.args)[name] for name in kind.secrets] or None,
-        )
-        opts = pulumi.ResourceOptions.merge(opts, own)
-        super().__init__(kind.token, resource_name, _props(kind.args, values), opts)
+
+class Component(_Typed, pulumi.ComponentResource):
+    """The base of the components that run in the provider."""
+
+    def _construct(self, resource_name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
+        props, opts = self._kind.prepare(type(self), args, kwargs)
+        if opts.id is not None:
+            raise ValueError(f"{type(self).__name__} is a component, and so takes no id")
+        super().__init__(self._kind.token, resource_name, props, opts, remote=True)
+
+
+class Resource(_Typed, pulumi.CustomResource):
+    """The base of Kubernetes resources."""
+
+    def _construct(self, resource_name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
+        super().__init__(self._kind.token, resource_name, *self._kind.prepare(type(self), args, kwargs))
 
     @classmethod
     def get(cls: type[R], resource_name: str, id: pulumi.Input[str], opts: pulumi.ResourceOptions | None = None) -> R:
         """Reads an existing object. Its `id` is `<namespace>/<name>`, or the name alone if it has no namespace."""
-        return cls(resource_name, opts=pulumi.ResourceOptions.merge(opts, pulumi.ResourceOptions(id=id)))
+        return typing.cast(Any, cls)(
+            resource_name, opts=pulumi.ResourceOptions.merge(opts, pulumi.ResourceOptions(id=id))
+        )
 
 
 def parse_bool(text: str) -> bool:
@@ -251,10 +317,12 @@ def parse_bool(text: str) -> bool:
 class Provider(pulumi.ProviderResource):
     """The base of the provider."""
 
+    pulumi_type = "pulumi:providers:kubernetes"
+
     _args: ClassVar[Any]
     _variables: ClassVar[Mapping[type, Mapping[str, tuple[str, Callable[[str], Any]]]]]
 
-    def __init__(self, resource_name: str, /, *args: Any, **kwargs: Any) -> None:
+    def _construct(self, resource_name: str, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
         given, opts = _bind(type(self), self._args, args, kwargs)
         values = dict.fromkeys(_wire_names(self._args))
         for name, value in self._with_defaults(self._args, given).items():
@@ -304,8 +372,6 @@ class _LazyPackage(types.ModuleType):
             value = [each for each in dir(self) if not each.startswith("_")]
         elif name[:1].isupper() and self._has_inputs and self._is_input(name):
             value = getattr(self._load("_inputs"), name)
-        elif name in ("helm", "kustomize", "yaml") and self.__name__ == "pulumi_kubernetes":
-            value = self._load(name)
         else:
             raise AttributeError(f"module {self.__name__!r} has no attribute {name!r}")
         vars(self)[name] = value
@@ -315,6 +381,10 @@ class _LazyPackage(types.ModuleType):
         # Importing `Kind.py` binds the file here, where it would hide the class `Kind`.
         if not (isinstance(value, types.ModuleType) and name in self._files):
             super().__setattr__(name, value)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A dynamic provider is pickled with the modules that it names.
+        return importlib.import_module, (self.__name__,)
 
     def __dir__(self) -> list[str]:
         inputs = filter(self._is_input, dir(self._load("_inputs"))) if self._has_inputs else ()
@@ -378,11 +448,27 @@ class _ResourceModule(pulumi.runtime.ResourceModule):
         return _version()
 
     def construct(self, name: str, typ: str, urn: str) -> pulumi.Resource:
-        for module in map(importlib.import_module, self.paths):
-            for cls in (getattr(module, each) for each in vars(module)["_files"]):
-                if issubclass(cls, pulumi.Resource) and vars(cls)["_kind"].token == typ:
-                    return typing.cast(Any, cls)(name, pulumi.ResourceOptions(urn=urn))
+        if cls := class_of(typ):
+            return cls(name, pulumi.ResourceOptions(urn=urn))
         return pulumi.CustomResource(typ, name, None, pulumi.ResourceOptions(urn=urn))
+
+
+def _registered() -> dict[tuple[str, str], Any]:
+    """What all generated packages have registered, by API version and release of the provider."""
+    registered: dict[tuple[str, str], Any] = pulumi.runtime.__dict__.setdefault("_k8sgen_registered", {})
+    return registered
+
+
+def class_of(token: str) -> Any:
+    """The class that some generated package has for a token, or None. If possible, it loads no other class."""
+    _, api_version, kind = token.split(":", 2)
+    registration = _registered().get((api_version, get_version()))
+    for module in map(importlib.import_module, registration.paths if registration else ()):
+        for name in sorted(vars(module)["_files"], key=lambda name: name != kind):
+            cls = getattr(module, name)
+            if issubclass(cls, _Typed) and cls._kind.token == token:
+                return cls
+    return None
 
 
 class _ResourcePackage(pulumi.runtime.ResourcePackage):
@@ -398,7 +484,7 @@ class _ResourcePackage(pulumi.runtime.ResourcePackage):
 
 def register(package: str, modules: Mapping[str, str], has_provider: bool) -> None:
     """Tells Pulumi where the classes are. Several generated packages may have kinds of one group and version."""
-    registered: dict[tuple[str, str], Any] = pulumi.runtime.__dict__.setdefault("_k8sgen_registered", {})
+    registered = _registered()
     for api_version, path in modules.items():
         key = (api_version, get_version())
         if key in registered:

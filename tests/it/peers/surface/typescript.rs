@@ -5,7 +5,7 @@ use super::{Declaration, Language, Visitor, identifier};
 pub const LANGUAGE: Language = Language { name: "nodejs", read, word };
 
 fn word(word: &str) -> Option<&str> {
-    (word != "undefined").then_some(word)
+    (!matches!(word, "null" | "undefined")).then_some(word)
 }
 
 fn read<'a>(path: &str, text: &'a str, visit: Visitor<'_, 'a>) {

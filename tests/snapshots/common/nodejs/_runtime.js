@@ -39,6 +39,7 @@ const { getVersion } = require("./utilities");
  * @property {string[]} [secrets]
  * @property {string[]} [aliases] Tokens that the resource may have had before.
  * @property {boolean} [open] Whether arguments that are not listed are sent too.
+ * @property {boolean} [hasRenamedOutputs] Whether it may have a field like `x-kubernetes-list-type`.
  */
 
 /**
@@ -74,6 +75,17 @@ function lazy(target, loaders) {
 }
 
 /**
+ * The class that some generated package has for a token. It loads only the modules of that API version.
+ * @param {string} token
+ */
+function classOf(token) {
+    for (const load of registry.loaders.get(token.split(":")[1]) ?? []) {
+        load();
+    }
+    return registry.classes.get(token);
+}
+
+/**
  * Lets Pulumi turn a reference to a resource back into its class.
  * @param {string} apiVersion As in a token.
  * @param {() => unknown} [load] Loads a module that has classes for it.
@@ -83,10 +95,7 @@ function registerModule(apiVersion, load) {
     pulumi.runtime.registerResourceModule("kubernetes", apiVersion, {
         version: registeredVersion,
         construct(name, type, urn) {
-            for (const loader of registry.loaders.get(apiVersion) ?? []) {
-                loader();
-            }
-            const Known = registry.classes.get(type);
+            const Known = classOf(type);
             return Known
                 ? new Known(name, undefined, { urn })
                 : Reflect.construct(pulumi.CustomResource, [type, name, {}, { urn }]);
@@ -111,6 +120,47 @@ function isUnprintable(value) {
     return Array.isArray(value) ? value.some(isUnprintable) : typeof Object(value).toString !== "function";
 }
 
+/** The keys that the provider returns with `_` in the place of `-`, wherever they stand. */
+const renamed = new Map(
+    [
+        "embedded-resource",
+        "int-or-string",
+        "list-map-keys",
+        "list-type",
+        "map-type",
+        "preserve-unknown-fields",
+        "validations",
+    ]
+        .map((name) => `x-kubernetes-${name}`)
+        .map((key) => [key, key.replace(/-/g, "_")]),
+);
+
+/** @param {string} key */
+function asProviderReturns(key) {
+    return renamed.get(key) ?? key;
+}
+
+/**
+ * A copy of an output's value, in which those fields also have the keys of a manifest.
+ * @param {any} value
+ * @returns {any}
+ */
+function withManifestKeys(value) {
+    if (Array.isArray(value)) {
+        return value.map(withManifestKeys);
+    }
+    if (!value || Object.getPrototypeOf(value) !== Object.prototype) {
+        return value;
+    }
+    const copy = Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withManifestKeys(item)]));
+    for (const [key, returned] of renamed) {
+        if (returned in copy && copy[key] === undefined) {
+            copy[key] = copy[returned];
+        }
+    }
+    return copy;
+}
+
 /**
  * What Pulumi is given for a resource. Each key becomes an output, so those that are not sent are here too.
  * @param {Kind} kind
@@ -121,7 +171,9 @@ function isUnprintable(value) {
 function properties(kind, args, opts) {
     const { constants, inputs = [], required = [], outputs = [], secrets = [] } = kind;
     const keys = kind.open ? [...inputs, ...Object.keys(args ?? {})] : inputs;
-    const props = Object.fromEntries([...Object.keys(constants), ...keys, ...outputs].map((key) => [key, args?.[key]]));
+    const own = [...Object.keys(constants), ...keys, ...outputs];
+    const all = kind.hasRenamedOutputs ? [...own, ...own.map(asProviderReturns)] : own;
+    const props = Object.fromEntries(all.map((key) => [key, args?.[key]]));
     const isRead = Boolean(opts?.id || opts?.urn);
     for (const [key, value] of Object.entries(props)) {
         // A function is a member that every object inherits, such as `toString`.
@@ -167,6 +219,8 @@ function options({ aliases, secrets }, opts) {
  */
 function resource(className, kind) {
     const hiding = (kind.inputs ?? []).filter((key) => key in pulumi.CustomResource.prototype);
+    const fields = [...(kind.inputs ?? []), ...(kind.outputs ?? [])];
+    const restored = fields.filter((key) => kind.hasRenamedOutputs && !["id", "urn", ...hiding].includes(key));
 
     class Resource extends pulumi.CustomResource {
         static __pulumiType = kind.token;
@@ -181,6 +235,9 @@ function resource(className, kind) {
             // Pulumi has made an output of each field, even where that hides a method that it needs.
             for (const key of hiding) {
                 Reflect.deleteProperty(this, key);
+            }
+            for (const key of restored) {
+                Reflect.set(this, key, Reflect.get(this, asProviderReturns(key)).apply(withManifestKeys));
             }
         }
 
@@ -201,9 +258,48 @@ function resource(className, kind) {
             return obj?.__pulumiType === kind.token;
         }
     }
-    registry.classes.set(kind.token, Resource);
-    registerModule(kind.token.split(":")[1]);
-    return Object.defineProperty(Resource, "name", { value: className });
+    return registerClass(className, kind.token, Resource);
+}
+
+/**
+ * Makes the class of a component that runs in the provider.
+ * @param {string} className
+ * @param {Kind} kind
+ * @returns {Class}
+ */
+function component(className, kind) {
+    class Component extends pulumi.ComponentResource {
+        static __pulumiType = kind.token;
+
+        /**
+         * @param {string} name
+         * @param {pulumi.Inputs} [args]
+         * @param {pulumi.ComponentResourceOptions} [opts]
+         */
+        constructor(name, args, opts) {
+            super(kind.token, name, properties(kind, args, opts), options(kind, opts), true);
+        }
+
+        /**
+         * @param {any} obj
+         * @returns {obj is Component}
+         */
+        static isInstance(obj) {
+            return obj?.__pulumiType === kind.token;
+        }
+    }
+    return registerClass(className, kind.token, Component);
+}
+
+/**
+ * @param {string} className
+ * @param {string} token
+ * @param {Class} made
+ */
+function registerClass(className, token, made) {
+    registry.classes.set(token, made);
+    registerModule(token.split(":")[1]);
+    return Object.defineProperty(made, "name", { value: className });
 }
 
 /**
@@ -309,4 +405,14 @@ function provider(settings) {
     return Provider;
 }
 
-exports.runtime = { defaults, lazy, provider, registerModule, registerProvider, resource, untypedResource };
+exports.runtime = {
+    classOf,
+    component,
+    defaults,
+    lazy,
+    provider,
+    registerModule,
+    registerProvider,
+    resource,
+    untypedResource,
+};

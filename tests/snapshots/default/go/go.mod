@@ -1,6 +1,6 @@
 module example.com/pulumi-crds
 
-go 1.24
+go 1.26.6
 
 require (
 	github.com/blang/semver v3.5.1+incompatible

@@ -98,90 +98,54 @@ func index(o pulumi.Output, key pulumi.Input) pulumi.Output {
 	}))
 }
 
-type object map[string]any
-
-func (object) ElementType() reflect.Type {
-	return reflect.TypeOf(map[string]any{})
-}
-
-// untyped turns arguments into maps, since Pulumi would drop OtherFields, and cut a tag at a comma.
-func untyped(args pulumi.Input) pulumi.Input {
-	return object(flatten(args).(map[string]any))
-}
-
-func flatten(value any) any {
-	v := reflect.Indirect(reflect.ValueOf(value))
-	if !v.IsValid() {
-		return nil
-	}
-	switch value := value.(type) {
-	case pulumi.Resource, pulumi.AssetOrArchive:
-		return value
-	case pulumi.Output:
-		if v.IsZero() {
-			return value
-		}
-		return value.ApplyT(flatten)
-	}
-	switch {
-	case v.Kind() == reflect.Slice && !v.IsNil():
-		items := make([]any, v.Len())
-		for i := range items {
-			items[i] = flatten(v.Index(i).Interface())
-		}
-		return items
-	case v.Kind() == reflect.Map && !v.IsNil() && v.Type().Key().Kind() == reflect.String:
-		entries := map[string]any{}
-		for _, key := range v.MapKeys() {
-			entries[key.String()] = flatten(v.MapIndex(key).Interface())
-		}
-		return entries
-	case v.Kind() == reflect.Struct:
-		return flattenStruct(v)
-	}
-	return value
-}
-
-// flattenStruct prefers a listed field that is set to one of the same name in OtherFields.
-func flattenStruct(v reflect.Value) map[string]any {
-	entries := map[string]any{}
-	for i := v.NumField() - 1; i >= 0; i-- {
-		member := v.Type().Field(i)
-		key, isTagged := member.Tag.Lookup("pulumi")
-		if key, _, _ = strings.Cut(key, ","); !isTagged {
-			key, isTagged = member.Tag.Lookup("wire")
-		}
-		if !isTagged || !member.IsExported() {
-			continue
-		}
-		value := flatten(v.Field(i).Interface())
-		if others, isMap := value.(map[string]any); key == "" && isMap {
-			entries = others
-		} else if key != "" && value != nil {
-			entries[key] = value
-		}
-	}
-	return entries
-}
-
 // register tells Pulumi the types of one form. The first is given as a nil pointer to its interface.
 func register(inputInterface any, input pulumi.Input, output pulumi.Output) {
 	pulumi.RegisterInputType(reflect.TypeOf(inputInterface).Elem(), input)
 	pulumi.RegisterOutputType(output)
 }
 
-// resources turns a reference to a resource of one group and version back into its type.
-type resources map[string]reflect.Type
+// resourceTypes has the type of each resource of all generated packages, by its token. Pulumi asks only one package
+// about a group and version, though several may have kinds in it.
+var resourceTypes = sharedResourceTypes()
 
-var modules = map[string]resources{}
+// registryKey is the same type in every package, since it has no name.
+type registryKey = struct{ K8sgenResourceTypes bool }
+
+// registry is how the first package hands its resourceTypes to the others. They import nothing in common but Pulumi,
+// which keeps one output type for each type of value.
+type registry struct{ *pulumi.OutputState }
+
+var ownResourceTypes = map[string]reflect.Type{}
+
+func (registry) ElementType() reflect.Type {
+	return reflect.TypeOf(registryKey{})
+}
+
+func (registry) ResourceTypes() map[string]reflect.Type {
+	return ownResourceTypes
+}
+
+func sharedResourceTypes() map[string]reflect.Type {
+	if first, ok := pulumi.ToOutput(registryKey{}).(interface {
+		ResourceTypes() map[string]reflect.Type
+	}); ok {
+		return first.ResourceTypes()
+	}
+	pulumi.RegisterOutputType(registry{})
+	return ownResourceTypes
+}
+
+// resources turns a reference to a resource back into its type.
+type resources struct{}
+
+var registeredModules = map[string]bool{}
 
 func registerResource(token string, resource pulumi.Resource) {
-	module := strings.Split(token, ":")[1]
-	if modules[module] == nil {
-		modules[module] = resources{}
-		pulumi.RegisterResourceModule("kubernetes", module, modules[module])
+	if module := strings.Split(token, ":")[1]; !registeredModules[module] {
+		registeredModules[module] = true
+		pulumi.RegisterResourceModule("kubernetes", module, resources{})
 	}
-	modules[module][token] = reflect.TypeOf(resource).Elem()
+	resourceTypes[token] = reflect.TypeOf(resource).Elem()
 }
 
 // Version is this package's alone: Pulumi refuses a second registration of one, and other SDKs may have the group.
@@ -189,10 +153,14 @@ func (resources) Version() semver.Version {
 	return semver.Version{Major: 4, Pre: []semver.PRVersion{{VersionStr: reflect.TypeOf(resources{}).PkgPath()}}}
 }
 
-func (known resources) Construct(ctx *pulumi.Context, name, token, urn string) (pulumi.Resource, error) {
+func (resources) Construct(ctx *pulumi.Context, name, token, urn string) (pulumi.Resource, error) {
 	var resource pulumi.Resource = &pulumi.CustomResourceState{}
-	if class, ok := known[token]; ok {
+	if class, ok := resourceTypes[token]; ok {
 		resource = reflect.New(class).Interface().(pulumi.Resource)
 	}
-	return resource, ctx.RegisterResource(token, name, nil, resource, pulumi.URN_(urn))
+	err := ctx.RegisterResource(token, name, nil, resource, pulumi.URN_(urn))
+	if decoder, ok := resource.(interface{ DecodeOutputs() }); ok && err == nil {
+		decoder.DecodeOutputs()
+	}
+	return resource, err
 }

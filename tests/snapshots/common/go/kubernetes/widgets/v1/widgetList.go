@@ -12,6 +12,8 @@ import (
 )
 
 // A list of Widget objects.
+//
+// It cannot be created, since the API server has no endpoint for the list of a custom kind. Make a resource for each item instead.
 type WidgetList struct {
 	pulumi.CustomResourceState
 

@@ -27,6 +27,8 @@ type Widget struct {
 }
 
 // NewWidget registers a resource under a name that is unique in its stack.
+//
+// Deprecated: see [Widget].
 func NewWidget(ctx *pulumi.Context, name string, args *WidgetArgs, opts ...pulumi.ResourceOption) (*Widget, error) {
 	var sent WidgetArgs
 	if args != nil {
@@ -45,6 +47,8 @@ func NewWidget(ctx *pulumi.Context, name string, args *WidgetArgs, opts ...pulum
 }
 
 // GetWidget reads an existing object. Its id is `<namespace>/<name>`, or `<name>` if it has no namespace.
+//
+// Deprecated: see [Widget].
 func GetWidget(ctx *pulumi.Context, name string, id pulumi.IDInput, state *WidgetState, opts ...pulumi.ResourceOption) (*Widget, error) {
 	var resource Widget
 	if err := ctx.ReadResource("kubernetes:widgets.example.com/v1beta1:Widget", name, id, state, &resource, withVersion(opts)...); err != nil {

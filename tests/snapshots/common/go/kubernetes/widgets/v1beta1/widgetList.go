@@ -13,6 +13,8 @@ import (
 
 // A list of Widget objects.
 //
+// It cannot be created, since the API server has no endpoint for the list of a custom kind. Make a resource for each item instead.
+//
 // Deprecated: Use widgets.example.com/v1, where `count` is `replicas`.
 type WidgetList struct {
 	pulumi.CustomResourceState
@@ -28,6 +30,8 @@ type WidgetList struct {
 }
 
 // NewWidgetList registers a resource under a name that is unique in its stack.
+//
+// Deprecated: see [WidgetList].
 func NewWidgetList(ctx *pulumi.Context, name string, args *WidgetListArgs, opts ...pulumi.ResourceOption) (*WidgetList, error) {
 	var sent WidgetListArgs
 	if args != nil {
@@ -46,6 +50,8 @@ func NewWidgetList(ctx *pulumi.Context, name string, args *WidgetListArgs, opts 
 }
 
 // GetWidgetList reads an existing object. Its id is `<namespace>/<name>`, or `<name>` if it has no namespace.
+//
+// Deprecated: see [WidgetList].
 func GetWidgetList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *WidgetListState, opts ...pulumi.ResourceOption) (*WidgetList, error) {
 	var resource WidgetList
 	if err := ctx.ReadResource("kubernetes:widgets.example.com/v1beta1:WidgetList", name, id, state, &resource, withVersion(opts)...); err != nil {

@@ -20,9 +20,9 @@ class GadgetListArgs(_Args):
         self,
         *,
         items: "Nested[Sequence[Nested[_gadgets_v1.GadgetArgs | _gadgets_v1.GadgetArgsDict]]]",
-        api_version: Input[str] | None = None,
-        kind: Input[str] | None = None,
-        metadata: "Nested[_meta_v1.ListMetaArgs | _meta_v1.ListMetaArgsDict] | None" = None,
+        api_version: Input[str | None] = None,
+        kind: Input[str | None] = None,
+        metadata: "Nested[_meta_v1.ListMetaArgs | _meta_v1.ListMetaArgsDict | None]" = None,
     ) -> None:
         """
         :param items: The Gadget objects.
@@ -52,7 +52,10 @@ class GadgetListArgs(_Args):
 
 
 class GadgetList(_Resource):
-    """A list of Gadget objects."""
+    """A list of Gadget objects.
+
+    It cannot be created, since the API server has no endpoint for the list of a custom kind. Make a resource for each item instead.
+    """
 
     _kind = _Kind(
         "kubernetes:gadgets.example.com/v1:GadgetList",
@@ -67,22 +70,27 @@ class GadgetList(_Resource):
         resource_name: str,
         opts: ResourceOptions | None = None,
         *,
-        api_version: Input[str] | None = None,
+        api_version: Input[str | None] = None,
         items: "Nested[Sequence[Nested[_gadgets_v1.GadgetArgs | _gadgets_v1.GadgetArgsDict]]]",
-        kind: Input[str] | None = None,
-        metadata: "Nested[_meta_v1.ListMetaArgs | _meta_v1.ListMetaArgsDict] | None" = None,
+        kind: Input[str | None] = None,
+        metadata: "Nested[_meta_v1.ListMetaArgs | _meta_v1.ListMetaArgsDict | None]" = None,
     ) -> None:
-        """
+        """A list of Gadget objects.
+
+        It cannot be created, since the API server has no endpoint for the list of a custom kind. Make a resource for each item instead.
+
         :param items: The Gadget objects.
         :param metadata: The metadata of the list.
         """
         ...
 
     @overload
-    def __init__(self, resource_name: str, args: GadgetListArgs, opts: ResourceOptions | None = None) -> None: ...
+    def __init__(self, resource_name: str, args: GadgetListArgs, opts: ResourceOptions | None = None) -> None:
+        """A list of Gadget objects."""
+        ...
 
     def __init__(self, resource_name: str, *args: Any, **kwargs: Any) -> None:
-        super().__init__(resource_name, *args, **kwargs)
+        self._construct(resource_name, args, kwargs)
 
     @_field
     def api_version(self) -> Output[str]:

@@ -20,9 +20,9 @@ class WidgetListArgs(_Args):
         self,
         *,
         items: "Nested[Sequence[Nested[_widgets_v1.WidgetArgs | _widgets_v1.WidgetArgsDict]]]",
-        api_version: Input[str] | None = None,
-        kind: Input[str] | None = None,
-        metadata: "Nested[_meta_v1.ListMetaArgs | _meta_v1.ListMetaArgsDict] | None" = None,
+        api_version: Input[str | None] = None,
+        kind: Input[str | None] = None,
+        metadata: "Nested[_meta_v1.ListMetaArgs | _meta_v1.ListMetaArgsDict | None]" = None,
     ) -> None:
         """
         :param items: The Widget objects.
@@ -52,7 +52,10 @@ class WidgetListArgs(_Args):
 
 
 class WidgetList(_Resource):
-    """A list of Widget objects."""
+    """A list of Widget objects.
+
+    It cannot be created, since the API server has no endpoint for the list of a custom kind. Make a resource for each item instead.
+    """
 
     _kind = _Kind(
         "kubernetes:widgets.example.com/v1:WidgetList",
@@ -67,22 +70,27 @@ class WidgetList(_Resource):
         resource_name: str,
         opts: ResourceOptions | None = None,
         *,
-        api_version: Input[str] | None = None,
+        api_version: Input[str | None] = None,
         items: "Nested[Sequence[Nested[_widgets_v1.WidgetArgs | _widgets_v1.WidgetArgsDict]]]",
-        kind: Input[str] | None = None,
-        metadata: "Nested[_meta_v1.ListMetaArgs | _meta_v1.ListMetaArgsDict] | None" = None,
+        kind: Input[str | None] = None,
+        metadata: "Nested[_meta_v1.ListMetaArgs | _meta_v1.ListMetaArgsDict | None]" = None,
     ) -> None:
-        """
+        """A list of Widget objects.
+
+        It cannot be created, since the API server has no endpoint for the list of a custom kind. Make a resource for each item instead.
+
         :param items: The Widget objects.
         :param metadata: The metadata of the list.
         """
         ...
 
     @overload
-    def __init__(self, resource_name: str, args: WidgetListArgs, opts: ResourceOptions | None = None) -> None: ...
+    def __init__(self, resource_name: str, args: WidgetListArgs, opts: ResourceOptions | None = None) -> None:
+        """A list of Widget objects."""
+        ...
 
     def __init__(self, resource_name: str, *args: Any, **kwargs: Any) -> None:
-        super().__init__(resource_name, *args, **kwargs)
+        self._construct(resource_name, args, kwargs)
 
     @_field
     def api_version(self) -> Output[str]:

@@ -7,7 +7,7 @@ from typing import Any, overload
 from pulumi import Input, Output, ResourceOptions
 from pulumi_kubernetes.meta import v1 as _meta_v1
 
-from ..._runtime import Args as _Args, Kind as _Kind, Nested, Resource as _Resource, assign as _assign, field as _field, on_wire as _on_wire
+from ..._runtime import Args as _Args, Kind as _Kind, Nested, Resource as _Resource, assign as _assign, deprecated as _deprecated, field as _field, on_wire as _on_wire
 from ...widgets import v1beta1 as _widgets_v1beta1
 
 __all__ = ["WidgetList", "WidgetListArgs"]
@@ -20,9 +20,9 @@ class WidgetListArgs(_Args):
         self,
         *,
         items: "Nested[Sequence[Nested[_widgets_v1beta1.WidgetArgs | _widgets_v1beta1.WidgetArgsDict]]]",
-        api_version: Input[str] | None = None,
-        kind: Input[str] | None = None,
-        metadata: "Nested[_meta_v1.ListMetaArgs | _meta_v1.ListMetaArgsDict] | None" = None,
+        api_version: Input[str | None] = None,
+        kind: Input[str | None] = None,
+        metadata: "Nested[_meta_v1.ListMetaArgs | _meta_v1.ListMetaArgsDict | None]" = None,
     ) -> None:
         """
         :param items: The Widget objects.
@@ -51,8 +51,11 @@ class WidgetListArgs(_Args):
         return _on_wire("metadata")
 
 
+@_deprecated("Use widgets.example.com/v1, where `count` is `replicas`.")
 class WidgetList(_Resource):
     """A list of Widget objects.
+
+    It cannot be created, since the API server has no endpoint for the list of a custom kind. Make a resource for each item instead.
 
     Deprecated: Use widgets.example.com/v1, where `count` is `replicas`.
     """
@@ -70,22 +73,29 @@ class WidgetList(_Resource):
         resource_name: str,
         opts: ResourceOptions | None = None,
         *,
-        api_version: Input[str] | None = None,
+        api_version: Input[str | None] = None,
         items: "Nested[Sequence[Nested[_widgets_v1beta1.WidgetArgs | _widgets_v1beta1.WidgetArgsDict]]]",
-        kind: Input[str] | None = None,
-        metadata: "Nested[_meta_v1.ListMetaArgs | _meta_v1.ListMetaArgsDict] | None" = None,
+        kind: Input[str | None] = None,
+        metadata: "Nested[_meta_v1.ListMetaArgs | _meta_v1.ListMetaArgsDict | None]" = None,
     ) -> None:
-        """
+        """A list of Widget objects.
+
+        It cannot be created, since the API server has no endpoint for the list of a custom kind. Make a resource for each item instead.
+
+        Deprecated: Use widgets.example.com/v1, where `count` is `replicas`.
+
         :param items: The Widget objects.
         :param metadata: The metadata of the list.
         """
         ...
 
     @overload
-    def __init__(self, resource_name: str, args: WidgetListArgs, opts: ResourceOptions | None = None) -> None: ...
+    def __init__(self, resource_name: str, args: WidgetListArgs, opts: ResourceOptions | None = None) -> None:
+        """A list of Widget objects."""
+        ...
 
     def __init__(self, resource_name: str, *args: Any, **kwargs: Any) -> None:
-        super().__init__(resource_name, *args, **kwargs)
+        self._construct(resource_name, args, kwargs)
 
     @_field
     def api_version(self) -> Output[str]:

@@ -18,10 +18,10 @@ class GadgetPatchArgs(_Args):
     def __init__(
         self,
         *,
-        api_version: Input[str] | None = None,
-        kind: Input[str] | None = None,
-        metadata: "Nested[_meta_v1.ObjectMetaPatchArgs | _meta_v1.ObjectMetaPatchArgsDict] | None" = None,
-        spec: "Nested[_gadgets_v1.GadgetSpecArgs | _gadgets_v1.GadgetSpecArgsDict] | None" = None,
+        api_version: Input[str | None] = None,
+        kind: Input[str | None] = None,
+        metadata: "Nested[_meta_v1.ObjectMetaPatchArgs | _meta_v1.ObjectMetaPatchArgsDict | None]" = None,
+        spec: "Nested[_gadgets_v1.GadgetSpecArgs | _gadgets_v1.GadgetSpecArgsDict | None]" = None,
     ) -> None:
         """
         :param metadata: The name, namespace, labels and other metadata of the object.
@@ -67,22 +67,27 @@ class GadgetPatch(_Resource):
         self,
         resource_name: str,
         opts: ResourceOptions | None = None,
-        api_version: Input[str] | None = None,
-        kind: Input[str] | None = None,
-        metadata: "Nested[_meta_v1.ObjectMetaPatchArgs | _meta_v1.ObjectMetaPatchArgsDict] | None" = None,
-        spec: "Nested[_gadgets_v1.GadgetSpecArgs | _gadgets_v1.GadgetSpecArgsDict] | None" = None,
+        api_version: Input[str | None] = None,
+        kind: Input[str | None] = None,
+        metadata: "Nested[_meta_v1.ObjectMetaPatchArgs | _meta_v1.ObjectMetaPatchArgsDict | None]" = None,
+        spec: "Nested[_gadgets_v1.GadgetSpecArgs | _gadgets_v1.GadgetSpecArgsDict | None]" = None,
     ) -> None:
-        """
+        """Changes some fields of an existing Gadget, by server-side apply. Name the object in `metadata`; all else is optional.
+
+        A Gadget copies records from one endpoint to another, on a schedule.
+
         :param metadata: The name, namespace, labels and other metadata of the object.
         :param spec: What to copy, and when.
         """
         ...
 
     @overload
-    def __init__(self, resource_name: str, args: GadgetPatchArgs, opts: ResourceOptions | None = None) -> None: ...
+    def __init__(self, resource_name: str, args: GadgetPatchArgs, opts: ResourceOptions | None = None) -> None:
+        """Changes some fields of an existing Gadget, by server-side apply."""
+        ...
 
     def __init__(self, resource_name: str, *args: Any, **kwargs: Any) -> None:
-        super().__init__(resource_name, *args, **kwargs)
+        self._construct(resource_name, args, kwargs)
 
     @_field
     def api_version(self) -> Output[str | None]:

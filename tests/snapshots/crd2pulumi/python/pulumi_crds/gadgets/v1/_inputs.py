@@ -14,12 +14,12 @@ class GadgetSpecToArgs(_Args):
     def __init__(
         self,
         *,
-        token_secret_name: Input[str] | None = None,
-        url: Input[str] | None = None,
+        token_secret_name: Input[str | None] = None,
+        url: Input[str | None] = None,
     ) -> None:
         """
         :param token_secret_name: A Secret in the Gadget's namespace, whose `token` is sent with each request.
-        :param url: The address of the endpoint.
+        :param url: The address of the endpoint. Limits: format uri.
         """
         _assign(locals())
 
@@ -63,17 +63,17 @@ class GadgetSpecArgs(_Args):
     def __init__(
         self,
         *,
-        driver: Input[Mapping[str, Any]] | None = None,
-        from_: "Nested[GadgetSpecToArgs | GadgetSpecToArgsDict] | None" = None,
-        on_error: Input[str] | None = None,
-        schedule: Input[str] | None = None,
-        to: "Nested[GadgetSpecToArgs | GadgetSpecToArgsDict] | None" = None,
+        driver: Input[Mapping[str, Any] | None] = None,
+        from_: "Nested[GadgetSpecToArgs | GadgetSpecToArgsDict | None]" = None,
+        on_error: Input[str | None] = None,
+        schedule: Input[str | None] = None,
+        to: "Nested[GadgetSpecToArgs | GadgetSpecToArgsDict | None]" = None,
     ) -> None:
         """
         :param driver: Settings for the driver.
         :param from_: Where records are read.
         :param on_error: What to do with a record that the target refuses.
-        :param schedule: When to copy, as a cron expression.
+        :param schedule: When to copy, as a cron expression. Default: `"@hourly"`.
         :param to: Where records are written.
         """
         _assign(locals())
@@ -137,10 +137,10 @@ class GadgetArgs(_Args):
     def __init__(
         self,
         *,
-        api_version: Input[str] | None = None,
-        kind: Input[str] | None = None,
-        metadata: "Nested[_meta_v1.ObjectMetaArgs | _meta_v1.ObjectMetaArgsDict] | None" = None,
-        spec: "Nested[GadgetSpecArgs | GadgetSpecArgsDict] | None" = None,
+        api_version: Input[str | None] = None,
+        kind: Input[str | None] = None,
+        metadata: "Nested[_meta_v1.ObjectMetaArgs | _meta_v1.ObjectMetaArgsDict | None]" = None,
+        spec: "Nested[GadgetSpecArgs | GadgetSpecArgsDict | None]" = None,
     ) -> None:
         """
         :param metadata: The name, namespace, labels and other metadata of the object.

@@ -18,10 +18,10 @@ class WidgetInitArgs(_Args):
     def __init__(
         self,
         *,
-        api_version: Input[str] | None = None,
-        kind: Input[str] | None = None,
-        metadata: "Nested[_meta_v1.ObjectMetaArgs | _meta_v1.ObjectMetaArgsDict] | None" = None,
-        spec: "Nested[_widgets_v1.WidgetSpecArgs | _widgets_v1.WidgetSpecArgsDict] | None" = None,
+        api_version: Input[str | None] = None,
+        kind: Input[str | None] = None,
+        metadata: "Nested[_meta_v1.ObjectMetaArgs | _meta_v1.ObjectMetaArgsDict | None]" = None,
+        spec: "Nested[_widgets_v1.WidgetSpecArgs | _widgets_v1.WidgetSpecArgsDict | None]" = None,
     ) -> None:
         """
         :param metadata: The name, namespace, labels and other metadata of the object.
@@ -67,22 +67,25 @@ class Widget(_Resource):
         self,
         resource_name: str,
         opts: ResourceOptions | None = None,
-        api_version: Input[str] | None = None,
-        kind: Input[str] | None = None,
-        metadata: "Nested[_meta_v1.ObjectMetaArgs | _meta_v1.ObjectMetaArgsDict] | None" = None,
-        spec: "Nested[_widgets_v1.WidgetSpecArgs | _widgets_v1.WidgetSpecArgsDict] | None" = None,
+        api_version: Input[str | None] = None,
+        kind: Input[str | None] = None,
+        metadata: "Nested[_meta_v1.ObjectMetaArgs | _meta_v1.ObjectMetaArgsDict | None]" = None,
+        spec: "Nested[_widgets_v1.WidgetSpecArgs | _widgets_v1.WidgetSpecArgsDict | None]" = None,
     ) -> None:
-        """
+        """A Widget is a small web service that the operator runs and scales.
+
         :param metadata: The name, namespace, labels and other metadata of the object.
         :param spec: How the Widget should run.
         """
         ...
 
     @overload
-    def __init__(self, resource_name: str, args: WidgetInitArgs, opts: ResourceOptions | None = None) -> None: ...
+    def __init__(self, resource_name: str, args: WidgetInitArgs, opts: ResourceOptions | None = None) -> None:
+        """A Widget is a small web service that the operator runs and scales."""
+        ...
 
     def __init__(self, resource_name: str, *args: Any, **kwargs: Any) -> None:
-        super().__init__(resource_name, *args, **kwargs)
+        self._construct(resource_name, args, kwargs)
 
     @_field
     def api_version(self) -> Output[str]:

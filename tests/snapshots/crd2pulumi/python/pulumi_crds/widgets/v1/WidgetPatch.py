@@ -18,10 +18,10 @@ class WidgetPatchArgs(_Args):
     def __init__(
         self,
         *,
-        api_version: Input[str] | None = None,
-        kind: Input[str] | None = None,
-        metadata: "Nested[_meta_v1.ObjectMetaPatchArgs | _meta_v1.ObjectMetaPatchArgsDict] | None" = None,
-        spec: "Nested[_widgets_v1.WidgetSpecArgs | _widgets_v1.WidgetSpecArgsDict] | None" = None,
+        api_version: Input[str | None] = None,
+        kind: Input[str | None] = None,
+        metadata: "Nested[_meta_v1.ObjectMetaPatchArgs | _meta_v1.ObjectMetaPatchArgsDict | None]" = None,
+        spec: "Nested[_widgets_v1.WidgetSpecArgs | _widgets_v1.WidgetSpecArgsDict | None]" = None,
     ) -> None:
         """
         :param metadata: The name, namespace, labels and other metadata of the object.
@@ -70,22 +70,27 @@ class WidgetPatch(_Resource):
         self,
         resource_name: str,
         opts: ResourceOptions | None = None,
-        api_version: Input[str] | None = None,
-        kind: Input[str] | None = None,
-        metadata: "Nested[_meta_v1.ObjectMetaPatchArgs | _meta_v1.ObjectMetaPatchArgsDict] | None" = None,
-        spec: "Nested[_widgets_v1.WidgetSpecArgs | _widgets_v1.WidgetSpecArgsDict] | None" = None,
+        api_version: Input[str | None] = None,
+        kind: Input[str | None] = None,
+        metadata: "Nested[_meta_v1.ObjectMetaPatchArgs | _meta_v1.ObjectMetaPatchArgsDict | None]" = None,
+        spec: "Nested[_widgets_v1.WidgetSpecArgs | _widgets_v1.WidgetSpecArgsDict | None]" = None,
     ) -> None:
-        """
+        """Changes some fields of an existing Widget, by server-side apply. Name the object in `metadata`; all else is optional.
+
+        A Widget is a small web service that the operator runs and scales.
+
         :param metadata: The name, namespace, labels and other metadata of the object.
         :param spec: How the Widget should run.
         """
         ...
 
     @overload
-    def __init__(self, resource_name: str, args: WidgetPatchArgs, opts: ResourceOptions | None = None) -> None: ...
+    def __init__(self, resource_name: str, args: WidgetPatchArgs, opts: ResourceOptions | None = None) -> None:
+        """Changes some fields of an existing Widget, by server-side apply."""
+        ...
 
     def __init__(self, resource_name: str, *args: Any, **kwargs: Any) -> None:
-        super().__init__(resource_name, *args, **kwargs)
+        self._construct(resource_name, args, kwargs)
 
     @_field
     def api_version(self) -> Output[str | None]:

@@ -13,11 +13,11 @@ class WidgetSpecPortsArgs(_Args):
     def __init__(
         self,
         *,
-        name: Input[str] | None = None,
-        target_port: Input[int | str] | None = None,
+        name: Input[str | None] = None,
+        target_port: Input[int | str | None] = None,
     ) -> None:
         """
-        :param name: Unique among the Widget's ports.
+        :param name: Unique among the Widget's ports. Limits: matches `^[a-z][a-z0-9-]*$`.
         :param target_port: The number or the name of a port of the container.
         """
         _assign(locals())
@@ -58,18 +58,18 @@ class WidgetSpecArgs(_Args):
     def __init__(
         self,
         *,
-        caches: Input[Mapping[str, Input[Mapping[str, Input[str]]]]] | None = None,
-        image: Input[str] | None = None,
-        ports: "Nested[Sequence[Nested[WidgetSpecPortsArgs | WidgetSpecPortsArgsDict]]] | None" = None,
-        replicas: Input[int] | None = None,
-        size: Input[str] | None = None,
+        caches: Input[Mapping[str, Input[Mapping[str, Input[str]]]] | None] = None,
+        image: Input[str | None] = None,
+        ports: "Nested[Sequence[Nested[WidgetSpecPortsArgs | WidgetSpecPortsArgsDict]] | None]" = None,
+        replicas: Input[int | None] = None,
+        size: Input[str | None] = None,
     ) -> None:
         """
         :param caches: Cache settings, by the path that they apply to.
-        :param image: The container image, with its tag.
+        :param image: The container image, with its tag. Limits: at least 1 character.
         :param ports: The ports that it listens on.
-        :param replicas: How many copies run at once.
-        :param size: The class of machine that it needs.
+        :param replicas: How many copies run at once. Default: `1`. Limits: at least 0, at most 100.
+        :param size: The class of machine that it needs. Default: `"small"`.
         """
         _assign(locals())
 
@@ -144,7 +144,7 @@ class WidgetStatusArgs(_Args):
     def __init__(
         self,
         *,
-        ready_replicas: Input[int] | None = None,
+        ready_replicas: Input[int | None] = None,
     ) -> None:
         """
         :param ready_replicas: How many copies answer requests.
@@ -176,11 +176,11 @@ class WidgetArgs(_Args):
     def __init__(
         self,
         *,
-        api_version: Input[str] | None = None,
-        kind: Input[str] | None = None,
-        metadata: "Nested[_meta_v1.ObjectMetaArgs | _meta_v1.ObjectMetaArgsDict] | None" = None,
-        spec: "Nested[WidgetSpecArgs | WidgetSpecArgsDict] | None" = None,
-        status: "Nested[WidgetStatusArgs | WidgetStatusArgsDict] | None" = None,
+        api_version: Input[str | None] = None,
+        kind: Input[str | None] = None,
+        metadata: "Nested[_meta_v1.ObjectMetaArgs | _meta_v1.ObjectMetaArgsDict | None]" = None,
+        spec: "Nested[WidgetSpecArgs | WidgetSpecArgsDict | None]" = None,
+        status: "Nested[WidgetStatusArgs | WidgetStatusArgsDict | None]" = None,
     ) -> None:
         """
         :param metadata: The name, namespace, labels and other metadata of the object.

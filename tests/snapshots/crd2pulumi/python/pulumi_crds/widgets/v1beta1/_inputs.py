@@ -13,8 +13,8 @@ class WidgetSpecArgs(_Args):
     def __init__(
         self,
         *,
-        count: Input[int] | None = None,
-        image: Input[str] | None = None,
+        count: Input[int | None] = None,
+        image: Input[str | None] = None,
     ) -> None:
         """
         :param count: How many copies run at once.
@@ -54,10 +54,10 @@ class WidgetArgs(_Args):
     def __init__(
         self,
         *,
-        api_version: Input[str] | None = None,
-        kind: Input[str] | None = None,
-        metadata: "Nested[_meta_v1.ObjectMetaArgs | _meta_v1.ObjectMetaArgsDict] | None" = None,
-        spec: "Nested[WidgetSpecArgs | WidgetSpecArgsDict] | None" = None,
+        api_version: Input[str | None] = None,
+        kind: Input[str | None] = None,
+        metadata: "Nested[_meta_v1.ObjectMetaArgs | _meta_v1.ObjectMetaArgsDict | None]" = None,
+        spec: "Nested[WidgetSpecArgs | WidgetSpecArgsDict | None]" = None,
     ) -> None:
         """
         :param metadata: The name, namespace, labels and other metadata of the object.

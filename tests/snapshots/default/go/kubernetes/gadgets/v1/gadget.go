@@ -21,7 +21,9 @@ type Gadget struct {
 	// The name, namespace, labels and other metadata of the object.
 	Metadata metav1.ObjectMetaOutput `pulumi:"metadata"`
 	// What to copy, and when.
-	Spec GadgetSpecOutput `pulumi:"spec"`
+	Spec GadgetSpecOutput `wire:"spec"`
+	// Spec as the provider returns it.
+	UntypedSpec pulumi.AnyOutput `pulumi:"spec"`
 }
 
 // NewGadget registers a resource under a name that is unique in its stack.
@@ -36,6 +38,7 @@ func NewGadget(ctx *pulumi.Context, name string, args *GadgetArgs, opts ...pulum
 	if err := ctx.RegisterResource("kubernetes:gadgets.example.com/v1:Gadget", name, untyped(&sent), &resource, withVersion(opts)...); err != nil {
 		return nil, err
 	}
+	resource.DecodeOutputs()
 	return &resource, nil
 }
 
@@ -45,6 +48,7 @@ func GetGadget(ctx *pulumi.Context, name string, id pulumi.IDInput, state *Gadge
 	if err := ctx.ReadResource("kubernetes:gadgets.example.com/v1:Gadget", name, id, state, &resource, withVersion(opts)...); err != nil {
 		return nil, err
 	}
+	resource.DecodeOutputs()
 	return &resource, nil
 }
 
@@ -53,6 +57,11 @@ type GadgetState struct{}
 
 func (GadgetState) ElementType() reflect.Type {
 	return reflect.TypeOf((*struct{})(nil)).Elem()
+}
+
+// DecodeOutputs fills in the typed outputs that Pulumi cannot. The SDK calls it itself.
+func (r *Gadget) DecodeOutputs() {
+	r.Spec = typed(r.UntypedSpec, r.Spec).(GadgetSpecOutput)
 }
 
 // GadgetArgs are the arguments of [NewGadget].

@@ -23,7 +23,9 @@ type GadgetPatch struct {
 	// The name, namespace, labels and other metadata of the object.
 	Metadata metav1.ObjectMetaPatchPtrOutput `pulumi:"metadata"`
 	// What to copy, and when.
-	Spec GadgetSpecPatchPtrOutput `pulumi:"spec"`
+	Spec GadgetSpecPatchPtrOutput `wire:"spec"`
+	// Spec as the provider returns it.
+	UntypedSpec pulumi.AnyOutput `pulumi:"spec"`
 }
 
 // NewGadgetPatch registers a resource under a name that is unique in its stack.
@@ -38,6 +40,7 @@ func NewGadgetPatch(ctx *pulumi.Context, name string, args *GadgetPatchArgs, opt
 	if err := ctx.RegisterResource("kubernetes:gadgets.example.com/v1:GadgetPatch", name, untyped(&sent), &resource, withVersion(opts)...); err != nil {
 		return nil, err
 	}
+	resource.DecodeOutputs()
 	return &resource, nil
 }
 
@@ -47,6 +50,7 @@ func GetGadgetPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *
 	if err := ctx.ReadResource("kubernetes:gadgets.example.com/v1:GadgetPatch", name, id, state, &resource, withVersion(opts)...); err != nil {
 		return nil, err
 	}
+	resource.DecodeOutputs()
 	return &resource, nil
 }
 
@@ -55,6 +59,11 @@ type GadgetPatchState struct{}
 
 func (GadgetPatchState) ElementType() reflect.Type {
 	return reflect.TypeOf((*struct{})(nil)).Elem()
+}
+
+// DecodeOutputs fills in the typed outputs that Pulumi cannot. The SDK calls it itself.
+func (r *GadgetPatch) DecodeOutputs() {
+	r.Spec = typed(r.UntypedSpec, r.Spec).(GadgetSpecPatchPtrOutput)
 }
 
 // GadgetPatchArgs are the arguments of [NewGadgetPatch].

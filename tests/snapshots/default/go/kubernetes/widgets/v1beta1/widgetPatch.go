@@ -29,6 +29,8 @@ type WidgetPatch struct {
 }
 
 // NewWidgetPatch registers a resource under a name that is unique in its stack.
+//
+// Deprecated: see [WidgetPatch].
 func NewWidgetPatch(ctx *pulumi.Context, name string, args *WidgetPatchArgs, opts ...pulumi.ResourceOption) (*WidgetPatch, error) {
 	var sent WidgetPatchArgs
 	if args != nil {
@@ -47,6 +49,8 @@ func NewWidgetPatch(ctx *pulumi.Context, name string, args *WidgetPatchArgs, opt
 }
 
 // GetWidgetPatch reads an existing object. Its id is `<namespace>/<name>`, or `<name>` if it has no namespace.
+//
+// Deprecated: see [WidgetPatch].
 func GetWidgetPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *WidgetPatchState, opts ...pulumi.ResourceOption) (*WidgetPatch, error) {
 	var resource WidgetPatch
 	if err := ctx.ReadResource("kubernetes:widgets.example.com/v1beta1:WidgetPatch", name, id, state, &resource, withVersion(opts)...); err != nil {

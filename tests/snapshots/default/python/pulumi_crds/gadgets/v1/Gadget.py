@@ -18,10 +18,10 @@ class GadgetInitArgs(_Args):
     def __init__(
         self,
         *,
-        api_version: Input[str] | None = None,
-        kind: Input[str] | None = None,
-        metadata: "Nested[_meta_v1.ObjectMetaArgs | _meta_v1.ObjectMetaArgsDict] | None" = None,
-        spec: "Nested[_gadgets_v1.GadgetSpecArgs | _gadgets_v1.GadgetSpecArgsDict] | None" = None,
+        api_version: Input[str | None] = None,
+        kind: Input[str | None] = None,
+        metadata: "Nested[_meta_v1.ObjectMetaArgs | _meta_v1.ObjectMetaArgsDict | None]" = None,
+        spec: "Nested[_gadgets_v1.GadgetSpecArgs | _gadgets_v1.GadgetSpecArgsDict | None]" = None,
     ) -> None:
         """
         :param metadata: The name, namespace, labels and other metadata of the object.
@@ -65,22 +65,25 @@ class Gadget(_Resource):
         self,
         resource_name: str,
         opts: ResourceOptions | None = None,
-        api_version: Input[str] | None = None,
-        kind: Input[str] | None = None,
-        metadata: "Nested[_meta_v1.ObjectMetaArgs | _meta_v1.ObjectMetaArgsDict] | None" = None,
-        spec: "Nested[_gadgets_v1.GadgetSpecArgs | _gadgets_v1.GadgetSpecArgsDict] | None" = None,
+        api_version: Input[str | None] = None,
+        kind: Input[str | None] = None,
+        metadata: "Nested[_meta_v1.ObjectMetaArgs | _meta_v1.ObjectMetaArgsDict | None]" = None,
+        spec: "Nested[_gadgets_v1.GadgetSpecArgs | _gadgets_v1.GadgetSpecArgsDict | None]" = None,
     ) -> None:
-        """
+        """A Gadget copies records from one endpoint to another, on a schedule.
+
         :param metadata: The name, namespace, labels and other metadata of the object.
         :param spec: What to copy, and when.
         """
         ...
 
     @overload
-    def __init__(self, resource_name: str, args: GadgetInitArgs, opts: ResourceOptions | None = None) -> None: ...
+    def __init__(self, resource_name: str, args: GadgetInitArgs, opts: ResourceOptions | None = None) -> None:
+        """A Gadget copies records from one endpoint to another, on a schedule."""
+        ...
 
     def __init__(self, resource_name: str, *args: Any, **kwargs: Any) -> None:
-        super().__init__(resource_name, *args, **kwargs)
+        self._construct(resource_name, args, kwargs)
 
     @_field
     def api_version(self) -> Output[str]:

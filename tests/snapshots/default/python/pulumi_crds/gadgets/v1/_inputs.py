@@ -17,11 +17,11 @@ class GadgetSpecDriverArgs(_Args):
         self,
         /,
         *,
-        batch_size: Input[int] | None = None,
+        batch_size: Input[int | None] = None,
         **unknown: Any,
     ) -> None:
         """
-        :param batch_size: Records in one request.
+        :param batch_size: Records in one request. Limits: at least 1.
         """
         _assign(locals(), "unknown")
 
@@ -55,10 +55,10 @@ class GadgetSpecToArgs(_Args):
         self,
         *,
         url: Input[str],
-        token_secret_name: Input[str] | None = None,
+        token_secret_name: Input[str | None] = None,
     ) -> None:
         """
-        :param url: The address of the endpoint.
+        :param url: The address of the endpoint. Limits: format uri.
         :param token_secret_name: A Secret in the Gadget's namespace, whose `token` is sent with each request.
         """
         _assign(locals())
@@ -101,16 +101,16 @@ class GadgetSpecArgs(_Args):
         *,
         from_: "Nested[GadgetSpecToArgs | GadgetSpecToArgsDict]",
         to: "Nested[GadgetSpecToArgs | GadgetSpecToArgsDict]",
-        driver: "Nested[Mapping[str, Any] | GadgetSpecDriverArgs | GadgetSpecDriverArgsDict] | None" = None,
-        on_error: Input[Literal["retry", "skip", "stop"]] | None = None,
-        schedule: Input[str] | None = None,
+        driver: "Nested[Mapping[str, Any] | GadgetSpecDriverArgs | GadgetSpecDriverArgsDict | None]" = None,
+        on_error: Input[Literal["retry", "skip", "stop"] | None] = None,
+        schedule: Input[str | None] = None,
     ) -> None:
         """
         :param from_: Where records are read.
         :param to: Where records are written.
         :param driver: Settings for the driver.
         :param on_error: What to do with a record that the target refuses.
-        :param schedule: When to copy, as a cron expression.
+        :param schedule: When to copy, as a cron expression. Default: `"@hourly"`.
         """
         _assign(locals())
 
@@ -167,10 +167,10 @@ class GadgetArgs(_Args):
     def __init__(
         self,
         *,
-        api_version: Input[str] | None = None,
-        kind: Input[str] | None = None,
-        metadata: "Nested[_meta_v1.ObjectMetaArgs | _meta_v1.ObjectMetaArgsDict] | None" = None,
-        spec: "Nested[GadgetSpecArgs | GadgetSpecArgsDict] | None" = None,
+        api_version: Input[str | None] = None,
+        kind: Input[str | None] = None,
+        metadata: "Nested[_meta_v1.ObjectMetaArgs | _meta_v1.ObjectMetaArgsDict | None]" = None,
+        spec: "Nested[GadgetSpecArgs | GadgetSpecArgsDict | None]" = None,
     ) -> None:
         """
         :param metadata: The name, namespace, labels and other metadata of the object.
@@ -216,12 +216,12 @@ class GadgetSpecToPatchArgs(_Args):
     def __init__(
         self,
         *,
-        token_secret_name: Input[str] | None = None,
-        url: Input[str] | None = None,
+        token_secret_name: Input[str | None] = None,
+        url: Input[str | None] = None,
     ) -> None:
         """
         :param token_secret_name: A Secret in the Gadget's namespace, whose `token` is sent with each request.
-        :param url: The address of the endpoint.
+        :param url: The address of the endpoint. Limits: format uri.
         """
         _assign(locals())
 
@@ -261,17 +261,17 @@ class GadgetSpecPatchArgs(_Args):
     def __init__(
         self,
         *,
-        driver: "Nested[Mapping[str, Any] | GadgetSpecDriverArgs | GadgetSpecDriverArgsDict] | None" = None,
-        from_: "Nested[GadgetSpecToPatchArgs | GadgetSpecToPatchArgsDict] | None" = None,
-        on_error: Input[Literal["retry", "skip", "stop"]] | None = None,
-        schedule: Input[str] | None = None,
-        to: "Nested[GadgetSpecToPatchArgs | GadgetSpecToPatchArgsDict] | None" = None,
+        driver: "Nested[Mapping[str, Any] | GadgetSpecDriverArgs | GadgetSpecDriverArgsDict | None]" = None,
+        from_: "Nested[GadgetSpecToPatchArgs | GadgetSpecToPatchArgsDict | None]" = None,
+        on_error: Input[Literal["retry", "skip", "stop"] | None] = None,
+        schedule: Input[str | None] = None,
+        to: "Nested[GadgetSpecToPatchArgs | GadgetSpecToPatchArgsDict | None]" = None,
     ) -> None:
         """
         :param driver: Settings for the driver.
         :param from_: Where records are read.
         :param on_error: What to do with a record that the target refuses.
-        :param schedule: When to copy, as a cron expression.
+        :param schedule: When to copy, as a cron expression. Default: `"@hourly"`.
         :param to: Where records are written.
         """
         _assign(locals())

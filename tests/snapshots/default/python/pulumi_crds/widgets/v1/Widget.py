@@ -19,9 +19,9 @@ class WidgetInitArgs(_Args):
         self,
         *,
         spec: "Nested[_widgets_v1.WidgetSpecArgs | _widgets_v1.WidgetSpecArgsDict]",
-        api_version: Input[str] | None = None,
-        kind: Input[str] | None = None,
-        metadata: "Nested[_meta_v1.ObjectMetaArgs | _meta_v1.ObjectMetaArgsDict] | None" = None,
+        api_version: Input[str | None] = None,
+        kind: Input[str | None] = None,
+        metadata: "Nested[_meta_v1.ObjectMetaArgs | _meta_v1.ObjectMetaArgsDict | None]" = None,
     ) -> None:
         """
         :param spec: How the Widget should run.
@@ -68,22 +68,25 @@ class Widget(_Resource):
         resource_name: str,
         opts: ResourceOptions | None = None,
         *,
-        api_version: Input[str] | None = None,
-        kind: Input[str] | None = None,
-        metadata: "Nested[_meta_v1.ObjectMetaArgs | _meta_v1.ObjectMetaArgsDict] | None" = None,
+        api_version: Input[str | None] = None,
+        kind: Input[str | None] = None,
+        metadata: "Nested[_meta_v1.ObjectMetaArgs | _meta_v1.ObjectMetaArgsDict | None]" = None,
         spec: "Nested[_widgets_v1.WidgetSpecArgs | _widgets_v1.WidgetSpecArgsDict]",
     ) -> None:
-        """
+        """A Widget is a small web service that the operator runs and scales.
+
         :param spec: How the Widget should run.
         :param metadata: The name, namespace, labels and other metadata of the object.
         """
         ...
 
     @overload
-    def __init__(self, resource_name: str, args: WidgetInitArgs, opts: ResourceOptions | None = None) -> None: ...
+    def __init__(self, resource_name: str, args: WidgetInitArgs, opts: ResourceOptions | None = None) -> None:
+        """A Widget is a small web service that the operator runs and scales."""
+        ...
 
     def __init__(self, resource_name: str, *args: Any, **kwargs: Any) -> None:
-        super().__init__(resource_name, *args, **kwargs)
+        self._construct(resource_name, args, kwargs)
 
     @_field
     def api_version(self) -> Output[str]:

@@ -14,7 +14,7 @@ class WidgetSpecCachesArgs(_Args):
     def __init__(
         self,
         *,
-        max_age: Input[int] | None = None,
+        max_age: Input[int | None] = None,
     ) -> None:
         """
         :param max_age: Seconds for which a response stays fresh.
@@ -46,7 +46,7 @@ class WidgetSpecPortsArgs(_Args):
         target_port: Input[int | str],
     ) -> None:
         """
-        :param name: Unique among the Widget's ports.
+        :param name: Unique among the Widget's ports. Limits: matches `^[a-z][a-z0-9-]*$`.
         :param target_port: The number or the name of a port of the container.
         """
         _assign(locals())
@@ -82,17 +82,17 @@ class WidgetSpecArgs(_Args):
         self,
         *,
         image: Input[str],
-        caches: "Nested[Mapping[str, Nested[WidgetSpecCachesArgs | WidgetSpecCachesArgsDict]]] | None" = None,
-        ports: "Nested[Sequence[Nested[WidgetSpecPortsArgs | WidgetSpecPortsArgsDict]]] | None" = None,
-        replicas: Input[int] | None = None,
-        size: Input[Literal["small", "medium", "large"]] | None = None,
+        caches: "Nested[Mapping[str, Nested[WidgetSpecCachesArgs | WidgetSpecCachesArgsDict]] | None]" = None,
+        ports: "Nested[Sequence[Nested[WidgetSpecPortsArgs | WidgetSpecPortsArgsDict]] | None]" = None,
+        replicas: Input[int | None] = None,
+        size: Input[Literal["small", "medium", "large"] | None] = None,
     ) -> None:
         """
-        :param image: The container image, with its tag.
+        :param image: The container image, with its tag. Limits: at least 1 character.
         :param caches: Cache settings, by the path that they apply to.
         :param ports: The ports that it listens on.
-        :param replicas: How many copies run at once.
-        :param size: The class of machine that it needs.
+        :param replicas: How many copies run at once. Default: `1`. Limits: at least 0, at most 100.
+        :param size: The class of machine that it needs. Default: `"small"`.
         """
         _assign(locals())
 
@@ -161,7 +161,7 @@ class WidgetStatusArgs(_Args):
     def __init__(
         self,
         *,
-        ready_replicas: Input[int] | None = None,
+        ready_replicas: Input[int | None] = None,
     ) -> None:
         """
         :param ready_replicas: How many copies answer requests.
@@ -194,10 +194,10 @@ class WidgetArgs(_Args):
         self,
         *,
         spec: "Nested[WidgetSpecArgs | WidgetSpecArgsDict]",
-        api_version: Input[str] | None = None,
-        kind: Input[str] | None = None,
-        metadata: "Nested[_meta_v1.ObjectMetaArgs | _meta_v1.ObjectMetaArgsDict] | None" = None,
-        status: "Nested[WidgetStatusArgs | WidgetStatusArgsDict] | None" = None,
+        api_version: Input[str | None] = None,
+        kind: Input[str | None] = None,
+        metadata: "Nested[_meta_v1.ObjectMetaArgs | _meta_v1.ObjectMetaArgsDict | None]" = None,
+        status: "Nested[WidgetStatusArgs | WidgetStatusArgsDict | None]" = None,
     ) -> None:
         """
         :param spec: How the Widget should run.
@@ -251,11 +251,11 @@ class WidgetSpecPortsPatchArgs(_Args):
     def __init__(
         self,
         *,
-        name: Input[str] | None = None,
-        target_port: Input[int | str] | None = None,
+        name: Input[str | None] = None,
+        target_port: Input[int | str | None] = None,
     ) -> None:
         """
-        :param name: Unique among the Widget's ports.
+        :param name: Unique among the Widget's ports. Limits: matches `^[a-z][a-z0-9-]*$`.
         :param target_port: The number or the name of a port of the container.
         """
         _assign(locals())
@@ -290,18 +290,18 @@ class WidgetSpecPatchArgs(_Args):
     def __init__(
         self,
         *,
-        caches: "Nested[Mapping[str, Nested[WidgetSpecCachesArgs | WidgetSpecCachesArgsDict]]] | None" = None,
-        image: Input[str] | None = None,
-        ports: "Nested[Sequence[Nested[WidgetSpecPortsPatchArgs | WidgetSpecPortsPatchArgsDict]]] | None" = None,
-        replicas: Input[int] | None = None,
-        size: Input[Literal["small", "medium", "large"]] | None = None,
+        caches: "Nested[Mapping[str, Nested[WidgetSpecCachesArgs | WidgetSpecCachesArgsDict]] | None]" = None,
+        image: Input[str | None] = None,
+        ports: "Nested[Sequence[Nested[WidgetSpecPortsPatchArgs | WidgetSpecPortsPatchArgsDict]] | None]" = None,
+        replicas: Input[int | None] = None,
+        size: Input[Literal["small", "medium", "large"] | None] = None,
     ) -> None:
         """
         :param caches: Cache settings, by the path that they apply to.
-        :param image: The container image, with its tag.
+        :param image: The container image, with its tag. Limits: at least 1 character.
         :param ports: The ports that it listens on.
-        :param replicas: How many copies run at once.
-        :param size: The class of machine that it needs.
+        :param replicas: How many copies run at once. Default: `1`. Limits: at least 0, at most 100.
+        :param size: The class of machine that it needs. Default: `"small"`.
         """
         _assign(locals())
 

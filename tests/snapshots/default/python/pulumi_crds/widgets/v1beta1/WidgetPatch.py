@@ -6,7 +6,7 @@ from typing import Any, overload
 from pulumi import Input, Output, ResourceOptions
 from pulumi_kubernetes.meta import v1 as _meta_v1
 
-from ..._runtime import Args as _Args, Kind as _Kind, Nested, Resource as _Resource, assign as _assign, field as _field, on_wire as _on_wire
+from ..._runtime import Args as _Args, Kind as _Kind, Nested, Resource as _Resource, assign as _assign, deprecated as _deprecated, field as _field, on_wire as _on_wire
 from ...widgets import v1beta1 as _widgets_v1beta1
 
 __all__ = ["WidgetPatch", "WidgetPatchArgs"]
@@ -18,10 +18,10 @@ class WidgetPatchArgs(_Args):
     def __init__(
         self,
         *,
-        api_version: Input[str] | None = None,
-        kind: Input[str] | None = None,
-        metadata: "Nested[_meta_v1.ObjectMetaPatchArgs | _meta_v1.ObjectMetaPatchArgsDict] | None" = None,
-        spec: "Nested[_widgets_v1beta1.WidgetSpecPatchArgs | _widgets_v1beta1.WidgetSpecPatchArgsDict] | None" = None,
+        api_version: Input[str | None] = None,
+        kind: Input[str | None] = None,
+        metadata: "Nested[_meta_v1.ObjectMetaPatchArgs | _meta_v1.ObjectMetaPatchArgsDict | None]" = None,
+        spec: "Nested[_widgets_v1beta1.WidgetSpecPatchArgs | _widgets_v1beta1.WidgetSpecPatchArgsDict | None]" = None,
     ) -> None:
         """
         :param metadata: The name, namespace, labels and other metadata of the object.
@@ -50,6 +50,7 @@ class WidgetPatchArgs(_Args):
         return _on_wire("spec")
 
 
+@_deprecated("Use widgets.example.com/v1, where `count` is `replicas`.")
 class WidgetPatch(_Resource):
     """Changes some fields of an existing Widget, by server-side apply. Name the object in `metadata`; all else is optional.
 
@@ -72,22 +73,29 @@ class WidgetPatch(_Resource):
         self,
         resource_name: str,
         opts: ResourceOptions | None = None,
-        api_version: Input[str] | None = None,
-        kind: Input[str] | None = None,
-        metadata: "Nested[_meta_v1.ObjectMetaPatchArgs | _meta_v1.ObjectMetaPatchArgsDict] | None" = None,
-        spec: "Nested[_widgets_v1beta1.WidgetSpecPatchArgs | _widgets_v1beta1.WidgetSpecPatchArgsDict] | None" = None,
+        api_version: Input[str | None] = None,
+        kind: Input[str | None] = None,
+        metadata: "Nested[_meta_v1.ObjectMetaPatchArgs | _meta_v1.ObjectMetaPatchArgsDict | None]" = None,
+        spec: "Nested[_widgets_v1beta1.WidgetSpecPatchArgs | _widgets_v1beta1.WidgetSpecPatchArgsDict | None]" = None,
     ) -> None:
-        """
+        """Changes some fields of an existing Widget, by server-side apply. Name the object in `metadata`; all else is optional.
+
+        A Widget is a small web service that the operator runs and scales.
+
+        Deprecated: Use widgets.example.com/v1, where `count` is `replicas`.
+
         :param metadata: The name, namespace, labels and other metadata of the object.
         :param spec: How the Widget should run.
         """
         ...
 
     @overload
-    def __init__(self, resource_name: str, args: WidgetPatchArgs, opts: ResourceOptions | None = None) -> None: ...
+    def __init__(self, resource_name: str, args: WidgetPatchArgs, opts: ResourceOptions | None = None) -> None:
+        """Changes some fields of an existing Widget, by server-side apply."""
+        ...
 
     def __init__(self, resource_name: str, *args: Any, **kwargs: Any) -> None:
-        super().__init__(resource_name, *args, **kwargs)
+        self._construct(resource_name, args, kwargs)
 
     @_field
     def api_version(self) -> Output[str | None]:

@@ -12,17 +12,21 @@ import (
 )
 
 // A list of Gadget objects.
+//
+// It cannot be created, since the API server has no endpoint for the list of a custom kind. Make a resource for each item instead.
 type GadgetList struct {
 	pulumi.CustomResourceState
 
 	// Always `gadgets.example.com/v1`.
 	ApiVersion pulumi.StringOutput `pulumi:"apiVersion"`
 	// The Gadget objects.
-	Items GadgetTypeArrayOutput `pulumi:"items"`
+	Items GadgetTypeArrayOutput `wire:"items"`
 	// Always `GadgetList`.
 	Kind pulumi.StringOutput `pulumi:"kind"`
 	// The metadata of the list.
 	Metadata metav1.ListMetaOutput `pulumi:"metadata"`
+	// Items as the provider returns it.
+	UntypedItems pulumi.AnyOutput `pulumi:"items"`
 }
 
 // NewGadgetList registers a resource under a name that is unique in its stack.
@@ -40,6 +44,7 @@ func NewGadgetList(ctx *pulumi.Context, name string, args *GadgetListArgs, opts 
 	if err := ctx.RegisterResource("kubernetes:gadgets.example.com/v1:GadgetList", name, untyped(&sent), &resource, withVersion(opts)...); err != nil {
 		return nil, err
 	}
+	resource.DecodeOutputs()
 	return &resource, nil
 }
 
@@ -49,6 +54,7 @@ func GetGadgetList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *G
 	if err := ctx.ReadResource("kubernetes:gadgets.example.com/v1:GadgetList", name, id, state, &resource, withVersion(opts)...); err != nil {
 		return nil, err
 	}
+	resource.DecodeOutputs()
 	return &resource, nil
 }
 
@@ -57,6 +63,11 @@ type GadgetListState struct{}
 
 func (GadgetListState) ElementType() reflect.Type {
 	return reflect.TypeOf((*struct{})(nil)).Elem()
+}
+
+// DecodeOutputs fills in the typed outputs that Pulumi cannot. The SDK calls it itself.
+func (r *GadgetList) DecodeOutputs() {
+	r.Items = typed(r.UntypedItems, r.Items).(GadgetTypeArrayOutput)
 }
 
 // GadgetListArgs are the arguments of [NewGadgetList].

@@ -1,0 +1,2 @@
+namePrefix: new-
+resources: [../base]

@@ -1,0 +1,2 @@
+namePrefix: old-
+resources: [../base]

@@ -1,0 +1,7 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: group-a
+  namespace: default
+data:
+  keep_me: a
