@@ -33,6 +33,10 @@ pub enum Record {
     RecentOutlines,
     /// The schemas of the document with this digest.
     Schemas(Digest),
+    /// The kinds of each input, for validation.
+    Kinds,
+    /// The exact schemas of the document with this digest.
+    ExactSchemas(Digest),
 }
 
 impl Record {
@@ -43,6 +47,8 @@ impl Record {
             Self::Outlines => "outlines".into(),
             Self::RecentOutlines => "outlines-recent".into(),
             Self::Schemas(document) => document.to_string(),
+            Self::Kinds => "kinds".into(),
+            Self::ExactSchemas(document) => format!("exact-{document}"),
         }
     }
 }

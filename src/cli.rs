@@ -14,6 +14,7 @@ mod explain;
 mod init;
 mod run;
 mod update;
+mod validate;
 mod vendor;
 mod watch;
 mod wire;
@@ -28,6 +29,7 @@ mod line;
 mod printer;
 mod report;
 mod signals;
+mod validation_report;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -89,6 +91,9 @@ enum Command {
     /// Say what changes for the SDK's users, and exit with 1 if something breaks
     Diff(diff::Args),
 
+    /// Check manifests or a Pulumi preview as the API server would, and exit with 1 if something is invalid
+    Validate(validate::Args),
+
     /// Say which sources a generated file comes from, and why it last changed
     Explain(explain::Args),
 
@@ -133,6 +138,7 @@ fn run_command(command: Command, printer: &Printer) -> CommandResult {
         Command::Run(args) => run::run(&args, printer),
         Command::Check(args) => check::run(&args, printer),
         Command::Diff(args) => diff::run(&args, printer),
+        Command::Validate(args) => validate::run(&args, printer),
         Command::Explain(args) => explain::run(&args, printer),
         Command::Update(args) => update::run(&args, printer),
         Command::Vendor(args) => vendor::run(&args, printer),

@@ -59,6 +59,11 @@ pub enum Code {
     RollbackFailed,
     // The programs that use the SDK
     CannotWire,
+    // The objects that are validated
+    InvalidObject,
+    NoObject,
+    UnknownKind,
+    Unchecked,
     // The machine
     Io,
     Interrupted,

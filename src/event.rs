@@ -109,6 +109,28 @@ pub enum Event<'a> {
         unchanged: usize,
     },
 
+    // `validate`, and `--used-by`
+    Invalid {
+        file: &'a str,
+        line: u32,
+        kind: &'a str,
+        name: Option<&'a str>,
+        path: &'a str,
+        rule: &'a str,
+        message: &'a str,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        help: Option<&'a str>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        urn: Option<&'a str>,
+    },
+    Validated {
+        objects: usize,
+        invalid: usize,
+        findings: usize,
+        unchecked: UncheckedCounts,
+        diagnostics: &'a [Diagnostic],
+    },
+
     // `daemon`
     Started {
         pid: u32,
@@ -157,6 +179,15 @@ pub struct QueryCounts {
     pub parse: usize,
     pub lower: usize,
     pub render: usize,
+}
+
+/// What `validate` did not check, by cause.
+#[derive(Serialize)]
+pub struct UncheckedCounts {
+    pub no_schema: usize,
+    pub unknown_value: usize,
+    pub unevaluable_rule: usize,
+    pub old_object: usize,
 }
 
 /// Why `init` made no source of a file.

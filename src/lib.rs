@@ -31,6 +31,8 @@ mod lower;
 mod names;
 #[warn(clippy::disallowed_methods)]
 mod plan;
+#[warn(clippy::disallowed_methods)]
+mod validate;
 
 // Memoize
 #[warn(clippy::disallowed_methods)]

@@ -6,8 +6,10 @@
 
 pub mod builtin;
 mod crd;
+pub mod data;
 mod difference;
 mod document;
+pub mod exact;
 mod header;
 mod json;
 mod keywords;

@@ -50,7 +50,7 @@ pub fn against_floors(bench: &Bench, _: &Options, report: &mut Report) {
     report.add(&format!("one edit, new process: {}", large.name), Figure::time(&edits), "cold", cold, AtMost(0.1));
 }
 
-fn nothing_to_do(bench: &Bench, workload: &Workload) -> Run {
+pub fn nothing_to_do(bench: &Bench, workload: &Workload) -> Run {
     let (run, event) = bench.build(workload, "python");
     assert!(event["written"] == 0 && event["queries"]["parse"] == 0 && event["unchanged"] != 0, "{event}");
     run

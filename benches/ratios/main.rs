@@ -10,6 +10,7 @@ mod measure;
 mod peers;
 mod report;
 mod sdk;
+mod validate;
 mod watch;
 mod workloads;
 
@@ -42,6 +43,10 @@ pub struct Options {
     #[arg(long, env = "K8SGEN_CDK8S")]
     cdk8s: Option<PathBuf>,
 
+    /// The kubeconform binary
+    #[arg(long, env = "K8SGEN_KUBECONFORM")]
+    kubeconform: Option<PathBuf>,
+
     /// Also write the results to this file, as JSON
     #[arg(long, default_value = concat!(env!("CARGO_TARGET_TMPDIR"), "/ratios.json"))]
     json: PathBuf,
@@ -64,6 +69,7 @@ enum Part {
     Size,
     Sdk,
     Guard,
+    Validate,
 }
 
 /// Fails if the growth part has a wrong result or misses a target. The other parts depend too much on the machine.
@@ -78,6 +84,7 @@ fn main() -> ExitCode {
         (Part::Size, peers::bytes),
         (Part::Sdk, sdk::costs),
         (Part::Guard, guard::costs),
+        (Part::Validate, validate::costs),
     ];
     let mut grows_too_fast = false;
     for (part, run) in parts.iter().filter(|(part, _)| options.parts.is_empty() || options.parts.contains(part)) {

@@ -3,7 +3,7 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use super::line::escape;
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::{Code, Diagnostic, Severity};
 
 /// The diagnostic as several lines of styled text, with its control characters spelt out.
 pub fn render(diagnostic: &Diagnostic) -> String {
@@ -32,7 +32,9 @@ pub fn render(diagnostic: &Diagnostic) -> String {
     }
     group = group.elements(path.map(|path| Level::NOTE.with_name("at").message(path)));
     group = group.elements(help.map(|help| Level::HELP.message(help)));
-    Renderer::styled().render(&[group])
+    let text = Renderer::styled().render(&[group]);
+    // Findings with and without an excerpt follow each other, so the latter get a margin too.
+    if diagnostic.code == Code::InvalidObject && excerpt.is_none() { text.replace('\n', "\n ") } else { text }
 }
 
 #[cfg(test)]

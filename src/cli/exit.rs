@@ -8,7 +8,7 @@ use crate::diagnostic::Diagnostic;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Exit {
     Done = 0,
-    /// The SDK is stale, a change breaks its users, or no daemon runs.
+    /// The SDK is stale, a change breaks its users, an object is invalid, or no daemon runs.
     Negative = 1,
     Failed = 2,
 }

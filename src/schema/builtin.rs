@@ -3,7 +3,7 @@
 use super::{Document, Schema};
 use crate::model::Gvk;
 
-const SPEC: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/builtin.json"));
+pub(super) const SPEC: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/builtin.json"));
 const LIST_KINDS: &[ListKind] = &include!(concat!(env!("OUT_DIR"), "/list_kinds.rs"));
 
 /// A kind such as `DeploymentList`. The spec lacks these, so they are defined as those of a CRD are.

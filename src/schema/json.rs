@@ -20,12 +20,21 @@ pub enum JsonError {
 
 /// Parses every value of the text, since `jq` prints several in a row.
 pub fn parse(text: &str) -> Result<Vec<Node<'_>>, JsonError> {
+    parse_from_depth(text, 0)
+}
+
+/// The same, but a key `paths` at the top is kept, since only in a spec is it of no use.
+pub fn parse_whole(text: &str) -> Result<Vec<Node<'_>>, JsonError> {
+    parse_from_depth(text, 1)
+}
+
+fn parse_from_depth(text: &str, depth: usize) -> Result<Vec<Node<'_>>, JsonError> {
     // A string that is cut short and then followed by a line break would otherwise count as a syntax error.
     let text = text.trim_ascii_end();
     let mut deserializer = serde_json::Deserializer::from_str(text);
     let mut documents = Vec::new();
     while deserializer.end().is_err() {
-        let root = Seed { text, mark: Mark::Offset(0), depth: 0 };
+        let root = Seed { text, mark: Mark::Offset(0), depth };
         documents.push(root.deserialize(&mut deserializer).map_err(|error| explain(&error, text))?);
     }
     Ok(documents)

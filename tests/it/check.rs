@@ -126,7 +126,8 @@ fn a_broken_source_is_an_error_and_hides_no_other_package() {
 #[test]
 fn the_pre_commit_hooks_fail_on_a_stale_sdk() {
     let hooks = std::fs::read_to_string(repository().join(".pre-commit-hooks.yaml")).unwrap();
-    let entries: Vec<&str> = hooks.lines().filter_map(|line| line.strip_prefix("  entry: k8sgen ")).collect();
+    let entries = hooks.lines().filter_map(|line| line.strip_prefix("  entry: k8sgen "));
+    let entries: Vec<&str> = entries.filter(|entry| entry.starts_with("check")).collect();
     assert_eq!(entries.len(), 2);
     let space = built();
     let run_all =

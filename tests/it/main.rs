@@ -40,6 +40,7 @@ mod snapshots;
 mod stand_in;
 mod typescript;
 mod urls;
+mod validate;
 mod watch;
 mod wire;
 mod yaml;

@@ -5,6 +5,7 @@ pub mod cluster;
 pub mod corpus;
 pub mod crd;
 pub mod daemon;
+pub mod dry_run;
 pub mod proxy;
 pub mod server;
 pub mod system;

@@ -145,12 +145,16 @@ impl Cluster {
         let path = path.as_ref().to_str().unwrap();
         self.kubectl(&["apply", "--server-side", "--force-conflicts", "--validate=false", "--filename", path])
             .succeeds();
+        self.wait_for_crds();
+    }
+
+    pub fn wait_for_crds(&self) {
         // This fails while a CRD has no conditions yet, as does `kubectl wait`, which also takes its time over each.
         let states = r#"jsonpath={range .items[*]}{.status.conditions[?(@.type=="Established")].status},{end}"#;
         let deadline = Instant::now() + PATIENCE;
         let are_all_true = |run: Run| run.code == Some(0) && run.stdout.replace("True,", "").is_empty();
         while !are_all_true(self.kubectl(&["get", "crds", "--output", states])) {
-            assert!(Instant::now() < deadline, "the CRDs of {path} were not established");
+            assert!(Instant::now() < deadline, "the CRDs were not established");
             thread::sleep(Duration::from_millis(200));
         }
     }
