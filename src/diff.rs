@@ -32,7 +32,7 @@ use self::kinds::Kinds;
 pub use self::naming::{Naming, ObjectPair, PairedObjects, Rename};
 pub use self::package::LanguageSdk;
 use self::renames::Renames;
-pub use self::rule::Severity;
+pub use self::rule::{Rule, Severity};
 pub use self::text::code;
 use crate::digest::Digest;
 use crate::model::{Module, Resource};

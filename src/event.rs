@@ -82,6 +82,9 @@ pub enum Event<'a> {
         warnings: usize,
         compatible: usize,
         descriptions: usize,
+        /// With `--used-by`, the changes that touch no object. The counts above are then of the others.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        unused: Option<ChangeCounts>,
     },
     Change {
         package: Option<&'a str>,
@@ -90,6 +93,8 @@ pub enum Event<'a> {
         message: &'a str,
         places: Vec<ChangedPath<'a>>,
         more_places: bool,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        used_by: Option<Vec<UsingObject<'a>>>,
     },
     Pinned {
         source: &'a str,
@@ -250,6 +255,27 @@ pub struct ChangedPath<'a> {
     pub version: &'a str,
     pub kind: &'a str,
     pub path: &'a str,
+}
+
+#[derive(Serialize)]
+pub struct ChangeCounts {
+    pub breaking: usize,
+    pub warnings: usize,
+    pub compatible: usize,
+    pub descriptions: usize,
+}
+
+/// An object that a change touches, and the path at which it does.
+#[derive(Serialize)]
+pub struct UsingObject<'a> {
+    pub file: &'a str,
+    pub line: u32,
+    pub kind: &'a str,
+    pub name: Option<&'a str>,
+    pub path: &'a str,
+    pub certain: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub urn: Option<&'a str>,
 }
 
 #[derive(Serialize)]

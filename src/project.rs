@@ -15,6 +15,7 @@ pub mod request;
 pub mod run;
 mod stacks;
 pub mod update;
+pub mod used_by;
 pub mod validate;
 pub mod vendor;
 pub mod wire;

@@ -9,6 +9,7 @@ mod choices;
 mod decode;
 mod finding;
 mod formats;
+mod impact;
 mod keywords;
 mod lists;
 mod memo;
@@ -24,6 +25,7 @@ mod uri;
 
 use self::checker::{Checker, Dialect};
 pub use self::finding::{Finding, Unchecked, Verdict};
+pub use self::impact::Impact;
 pub use self::object::{Contents, Object};
 use self::path::Path;
 pub use self::pulumi::Gap;
@@ -45,6 +47,13 @@ pub fn validate(object: &Object, kind: &ExactKind, definitions: &Definitions) ->
         }
     }
     checker.finish()
+}
+
+/// The object as the server stores it, but for its unknown fields.
+pub fn with_defaults(object: &Object, kind: &ExactKind, definitions: &Definitions) -> Data {
+    let mut data = object.data.clone();
+    Checker::new(object, Dialect::Crd, definitions).apply_defaults(&mut data, &kind.schema);
+    data
 }
 
 fn check_custom_resource(checker: &mut Checker, data: &mut Data, kind: &ExactKind, crd: &CrdSettings) {

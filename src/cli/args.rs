@@ -111,6 +111,15 @@ pub struct PathArgs {
 }
 
 #[derive(clap::Args)]
+pub struct UsedByArgs {
+    /// Report only the changes that touch these objects, and validate them against the new schemas; repeatable
+    ///
+    /// A file or a folder of manifests, the JSON of `pulumi preview` or `pulumi stack export`, or `-`.
+    #[arg(long, value_name = "PATH")]
+    pub used_by: Vec<PathBuf>,
+}
+
+#[derive(clap::Args)]
 pub struct BuildFlags {
     /// Overwrite files that k8sgen did not write, or that were edited by hand
     #[arg(long)]

@@ -1,5 +1,7 @@
 //! Prints a diff for a terminal, for a pull request, or as JSON.
 
+mod usage;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
@@ -12,6 +14,8 @@ use crate::diagnostic::{counted, listed};
 use crate::diff::{Change, Diff, Location, Severity, code};
 use crate::event::{ChangedPath, Event};
 use crate::model::Gvk;
+use crate::project::diff::PackageDiff;
+use crate::project::used_by::Usage;
 
 /// How many changes are shown under one heading, unless they break something.
 const MOST_CHANGES: usize = 8;
@@ -58,9 +62,13 @@ struct Heading<'a> {
 }
 
 impl DiffFormat {
-    pub fn print(self, diff: &Diff, package: Option<&str>, printer: &Printer) {
+    pub fn print(self, PackageDiff { package, diff, usage }: &PackageDiff, printer: &Printer) {
+        let package = package.as_deref();
         if printer.is_json() {
-            return print_events(diff, package, printer);
+            return print_events(diff, usage.as_ref(), package, printer);
+        }
+        if let Some(usage) = usage {
+            return printer.lines(self.usage_lines(diff, usage, package));
         }
         printer.line(self.summary(diff, package));
         for section in &SECTIONS {
@@ -72,6 +80,16 @@ impl DiffFormat {
     }
 
     fn summary(self, diff: &Diff, package: Option<&str>) -> Line {
+        let (mut line, counts) = (self.title(package), self.counts(diff));
+        if counts.is_empty() {
+            line += "no changes to the SDK";
+        } else if !diff.breaks() {
+            line += "nothing breaks: ";
+        }
+        line + Line::join(counts, ", ")
+    }
+
+    fn counts(self, diff: &Diff) -> Vec<Line> {
         let mut counts = Vec::new();
         for section in &SECTIONS {
             let count = diff.of_severity(section.severity).count();
@@ -82,17 +100,16 @@ impl DiffFormat {
         if diff.descriptions > 0 {
             counts.push(format!("{} changed", counted(diff.descriptions, "description")).into());
         }
+        counts
+    }
 
+    /// The start of a report's first line.
+    fn title(self, package: Option<&str>) -> Line {
         let mut line = Line::from(if self.markup == Markup::Markdown { "## " } else { "" });
         if let Some(package) = package {
             line += self.styled(BOLD, &self.quoted(package)) + ": ";
         }
-        if counts.is_empty() {
-            line += "no changes to the SDK";
-        } else if !diff.breaks() {
-            line += "nothing breaks: ";
-        }
-        line + Line::join(counts, ", ")
+        line
     }
 
     /// The changes of one severity under their title. In Markdown, those that break nothing are folded away.
@@ -260,15 +277,16 @@ fn kind_beside(gvk: &Gvk, neighbour: &Gvk) -> String {
     }
 }
 
-fn print_events(diff: &Diff, package: Option<&str>, printer: &Printer) {
+fn print_events(diff: &Diff, usage: Option<&Usage>, package: Option<&str>, printer: &Printer) {
     printer.event(&Event::Compared {
         package,
         breaking: diff.of_severity(Severity::Breaking).count(),
         warnings: diff.of_severity(Severity::Warning).count(),
         compatible: diff.of_severity(Severity::Compatible).count(),
         descriptions: diff.descriptions,
+        unused: usage.map(|usage| usage::unused_counts(&usage.unused)),
     });
-    for change in &diff.changes {
+    for (position, change) in diff.changes.iter().enumerate() {
         printer.event(&Event::Change {
             package,
             severity: variant_name(change.severity),
@@ -276,6 +294,7 @@ fn print_events(diff: &Diff, package: Option<&str>, printer: &Printer) {
             message: &change.message,
             places: change.places.iter().map(changed_path).collect(),
             more_places: change.has_more_places,
+            used_by: usage.map(|usage| usage.uses[position].iter().map(usage::using_object).collect()),
         });
     }
 }

@@ -1,6 +1,6 @@
 //! `k8sgen update`.
 
-use super::args::PathArgs;
+use super::args::{PathArgs, UsedByArgs};
 use super::diff_report::DiffFormat;
 use super::exit::{CommandResult, Exit};
 use super::line::{DIM, GOOD, Line};
@@ -8,6 +8,7 @@ use super::printer::Printer;
 use super::report::print_vendored;
 use crate::diagnostic::listed;
 use crate::event::{Event, PinnedContent};
+use crate::project::diff::PackageDiff;
 use crate::project::update::{PackageUpdate, PinUpdate, UnknownPast, title, update};
 use crate::source::Pin;
 
@@ -15,7 +16,8 @@ const EXAMPLES: &str = "\
 Examples:
   k8sgen update                    Pin every remote source to what it has now
   k8sgen update cert-manager       Only the source of this name, or the sources of this package
-  k8sgen update --dry-run          See what would change";
+  k8sgen update --dry-run          See what would change
+  k8sgen update --used-by app/     Exit with 1 if the update breaks these manifests";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -30,10 +32,13 @@ pub struct Args {
     /// Report the changes, and write nothing
     #[arg(long)]
     dry_run: bool,
+
+    #[command(flatten)]
+    objects: UsedByArgs,
 }
 
 pub fn run(args: &Args, printer: &Printer) -> CommandResult {
-    let updated = update(&args.paths.paths(), &args.names, args.dry_run, printer.progress())?;
+    let updated = update(&args.paths.paths(), &args.names, &args.objects.used_by, args.dry_run, printer.progress())?;
     printer.diagnostics(&updated.warnings);
     for pin in &updated.pins {
         printer.event_or_lines(&pin_event(pin, args.dry_run), [pin_line(pin, args.dry_run)]);
@@ -44,6 +49,11 @@ pub fn run(args: &Args, printer: &Printer) -> CommandResult {
     if let Some(vendored) = &updated.vendored {
         print_vendored(vendored, printer);
     }
+    // Without objects, a breaking change is only something to read about.
+    let exit = updated.validation.as_ref().map_or(Exit::Done, |report| {
+        let breaks = updated.packages.iter().filter_map(|package| package.diff.as_ref()).any(PackageDiff::breaks);
+        DiffFormat::default().print_validation(report, printer).max(if breaks { Exit::Negative } else { Exit::Done })
+    });
     if !printer.is_json() {
         if updated.pins.is_empty() {
             printer.line("there is nothing to update: every source is on this machine");
@@ -51,7 +61,7 @@ pub fn run(args: &Args, printer: &Printer) -> CommandResult {
             printer.line(Line::styled(DIM, "`k8sgen build` brings the SDK up to date"));
         }
     }
-    Ok(Exit::Done)
+    Ok(exit)
 }
 
 fn pin_event(update: &PinUpdate, dry_run: bool) -> Event<'_> {
@@ -89,7 +99,7 @@ fn pin_line(update: &PinUpdate, dry_run: bool) -> Line {
 
 fn print_package(PackageUpdate { package, diff, unknown_past }: &PackageUpdate, printer: &Printer) {
     if let Some(diff) = diff {
-        DiffFormat::default().print(diff, Some(package), printer);
+        DiffFormat::default().print(diff, printer);
     }
     let cause = match unknown_past {
         None => return,

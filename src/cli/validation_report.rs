@@ -15,8 +15,16 @@ pub fn print_validation(report: &Report, printer: &Printer) -> Exit {
     } else {
         printer.diagnostics(&report.diagnostics);
         report.findings.iter().for_each(|invalid| printer.diagnostics(&[diagnostic(invalid)]));
-        printer.lines([summary(report)].into_iter().chain(unchecked_line(report.unchecked)));
+        printer.lines(summary_lines(report));
     }
+    exit_of(report)
+}
+
+pub fn summary_lines(report: &Report) -> impl Iterator<Item = Line> {
+    [summary(report)].into_iter().chain(unchecked_line(report.unchecked))
+}
+
+pub fn exit_of(report: &Report) -> Exit {
     match (report.has_errors(), report.findings.is_empty()) {
         (true, _) => Exit::Failed,
         (false, false) => Exit::Negative,

@@ -1,13 +1,16 @@
-//! Finds what changes for the users of an SDK: between two sources, or since a git revision.
+//! Finds what changes for the users of an SDK: between two sources, against one, or since a git revision.
 
 mod base;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::Project;
-use super::request::ProjectRequest;
+use super::request::{ProjectRequest, parse_sources};
+use super::used_by::{Usage, UsedBy};
+use super::validate::{Report, refuse_second_stdin};
 use crate::build::Builder;
-use crate::config::{Config, Language, PackageConfig, Source};
+use crate::config::{Config, FILE_NAME, Language, PackageConfig, Source};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::diff::Diff;
 use crate::lang;
@@ -22,6 +25,53 @@ pub struct PackageDiff {
     /// The name of the package. A comparison of two bare sources has none.
     pub package: Option<String>,
     pub diff: Diff,
+    /// Present if `--used-by` has narrowed the diff.
+    pub usage: Option<Usage>,
+}
+
+pub struct Comparison {
+    pub packages: Vec<PackageDiff>,
+    /// What the new schemas say of the objects of `--used-by`.
+    pub validation: Option<Report>,
+}
+
+/// The diff of each package, and the builders of their new sides.
+type Compared = (Vec<PackageDiff>, Vec<Builder>);
+
+impl PackageDiff {
+    pub(super) fn new(package: Option<String>, diff: Diff) -> Self {
+        Self { package, diff, usage: None }
+    }
+
+    pub fn breaks(&self) -> bool {
+        self.usage.as_ref().map_or_else(|| self.diff.breaks(), |usage| usage.breaks(&self.diff))
+    }
+}
+
+/// Compares with the git revision `base` if there is one, and else as the number of the request's sources says.
+pub fn compare(
+    base: Option<&str>,
+    used_by: &[PathBuf],
+    request: &ProjectRequest,
+    progress: &Arc<Progress>,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Comparison, Vec<Diagnostic>> {
+    refuse_second_stdin(used_by, &request.sources)?;
+    let used_by = UsedBy::read(used_by)?;
+    let (mut packages, builders) = match (base, &request.sources[..]) {
+        (Some(revision), _) => since_revision(revision, request, progress, warnings)?,
+        (None, [old, new]) => between_sources(old, new, request, progress, warnings)?,
+        (None, [_]) if request.paths.config_file().is_some() => against_source(request, progress, warnings)?,
+        (None, _) => {
+            let message =
+                format!("`diff` compares two sources, or the packages of {FILE_NAME} with a source or a git revision");
+            let help = "run `k8sgen diff OLD NEW`, or in a project `k8sgen diff NEW` or `k8sgen diff --base HEAD`";
+            return Err(Diagnostic::error(Code::Usage, message).help(help).into());
+        }
+    };
+    let validation =
+        used_by.map(|objects| objects.narrow(packages.iter_mut().collect(), &builders, progress)).transpose()?;
+    Ok(Comparison { packages, validation })
 }
 
 /// One package as it is before or after the change.
@@ -33,13 +83,13 @@ struct LoadedPackage {
 }
 
 /// Compares the SDK of the source `old` with that of the source `new`. The other settings come from `request`.
-pub fn between_sources(
+fn between_sources(
     old: &str,
     new: &str,
     request: &ProjectRequest,
     progress: &Arc<Progress>,
     warnings: &mut Vec<Diagnostic>,
-) -> Result<PackageDiff, Vec<Diagnostic>> {
+) -> Fallible<Compared> {
     if old == "-" && new == "-" {
         let error = Diagnostic::error(Code::Usage, "OLD and NEW cannot both be standard input");
         return Err(error.help("save one to a file").into());
@@ -48,20 +98,50 @@ pub fn between_sources(
     let mut old = ProjectRequest { sources: vec![old.into(), new.into()], ..request.clone() }.load()?;
     let mut new = old.clone();
     new.config.packages[0].sources = old.config.packages[0].sources.split_off(1);
-    let load_only_package = |project: &Project| load(project.readers(progress).remove(0));
-    let (old, new) = both(rayon::join(|| load_only_package(&old), || load_only_package(&new)))?;
+    between_projects(&old, &new, progress, warnings)
+}
 
-    warnings.extend(merge_warnings(old.warnings, new.warnings));
-    Ok(PackageDiff { package: None, diff: Diff::between(&old.modules, &new.modules, &new.config.settings.languages) })
+/// Compares the configured package with the same package made from the request's one source.
+fn against_source(
+    request: &ProjectRequest,
+    progress: &Arc<Progress>,
+    warnings: &mut Vec<Diagnostic>,
+) -> Fallible<Compared> {
+    let mut sources = parse_sources(&request.sources)?;
+    request.chart_options.apply(&mut sources)?;
+    let old = ProjectRequest { sources: Vec::new(), chart_options: Default::default(), ..request.clone() }.load()?;
+    if old.config.packages.len() > 1 {
+        let message = format!("a source is compared with one package, and {FILE_NAME} has several");
+        return Err(Diagnostic::error(Code::Usage, message).help("choose one with `--name`").into());
+    }
+    // The source has no pin, and gets none.
+    let mut new = Project { policy: Policy { locked: false, ..old.policy }, ..old.clone() };
+    new.config.packages[0].sources = sources;
+    between_projects(&old, &new, progress, warnings)
+}
+
+/// Compares two projects of one package each.
+fn between_projects(
+    old: &Project,
+    new: &Project,
+    progress: &Arc<Progress>,
+    warnings: &mut Vec<Diagnostic>,
+) -> Fallible<Compared> {
+    let mut builders = new.readers(progress);
+    let (before, after) = both(rayon::join(|| load(&mut old.readers(progress)[0]), || load(&mut builders[0])))?;
+
+    warnings.extend(merge_warnings(before.warnings, after.warnings));
+    let diff = Diff::between(&before.modules, &after.modules, &after.config.settings.languages);
+    Ok((vec![PackageDiff::new(old.config.file.as_ref().map(|_| before.name), diff)], builders))
 }
 
 /// Compares each package of the project with the same package as the git revision has it.
-pub fn since_revision(
+fn since_revision(
     revision: &str,
     request: &ProjectRequest,
     progress: &Arc<Progress>,
     warnings: &mut Vec<Diagnostic>,
-) -> Result<Vec<PackageDiff>, Vec<Diagnostic>> {
+) -> Fallible<Compared> {
     let new = request.load()?;
     let mut revision = Revision::open(revision, new.folder())?;
     let config =
@@ -72,12 +152,13 @@ pub fn since_revision(
     let old = Project { config, cache_root: new.cache_root.clone(), policy };
 
     let load_old = || old.readers(progress).into_iter().map(load_or_empty).collect::<Result<Vec<_>, _>>();
-    let load_new = || new.readers(progress).into_iter().map(load).collect::<Result<Vec<_>, _>>();
+    let mut builders = new.readers(progress);
+    let load_new = || builders.iter_mut().map(load).collect::<Result<Vec<_>, _>>();
     let (old_packages, new_packages) =
         both(rayon::join(|| load_old().map_err(|errors| revision.relabel(errors)), load_new))?;
 
     warnings.extend(new_packages.iter().flat_map(|package| package.warnings.clone()));
-    Ok(compare_packages(old_packages, new_packages, &new.config, request.overrides.name.as_deref()))
+    Ok((compare_packages(old_packages, new_packages, &new.config, request.overrides.name.as_deref()), builders))
 }
 
 /// Pairs the old packages with the new ones. `renamed` is the `--name` of the command line, which holds for both.
@@ -97,13 +178,10 @@ fn compare_packages(
             }
             _ => Diff::between(&[], &after.modules, NO_LANGUAGES),
         };
-        diffs.push(PackageDiff { package: Some(after.name), diff });
+        diffs.push(PackageDiff::new(Some(after.name), diff));
     }
     for removed in old {
-        diffs.push(PackageDiff {
-            diff: Diff::between(&removed.modules, &[], NO_LANGUAGES),
-            package: Some(removed.name),
-        });
+        diffs.push(PackageDiff::new(Some(removed.name), Diff::between(&removed.modules, &[], NO_LANGUAGES)));
     }
     diffs
 }
@@ -114,17 +192,17 @@ impl LoadedPackage {
     }
 }
 
-fn load(mut builder: Builder) -> Result<LoadedPackage, Vec<Diagnostic>> {
+fn load(builder: &mut Builder) -> Result<LoadedPackage, Vec<Diagnostic>> {
     let mut diagnostics = Vec::new();
     let Some(modules) = builder.models(&mut diagnostics) else { return Err(diagnostics) };
     Ok(LoadedPackage { config: builder.config().clone(), name: builder.name().into(), modules, warnings: diagnostics })
 }
 
 /// A package whose folders held no schema yet is empty, so that all of it counts as added.
-fn load_or_empty(builder: Builder) -> Result<LoadedPackage, Vec<Diagnostic>> {
+fn load_or_empty(mut builder: Builder) -> Result<LoadedPackage, Vec<Diagnostic>> {
     let (config, name) = (builder.config().clone(), builder.name().to_owned());
     let is_local = config.sources.iter().all(|source| matches!(source, Source::Path(_)));
-    match load(builder) {
+    match load(&mut builder) {
         Err(errors) if is_local && errors.iter().any(|error| error.is_error() && error.code == Code::NoSchema) => {
             Ok(LoadedPackage { config, name, modules: Vec::new(), warnings: Vec::new() })
         }

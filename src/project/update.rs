@@ -1,10 +1,14 @@
 //! Moves the pins of `k8sgen.lock` to what the remote sources have now, and finds what that changes in each SDK.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::Project;
 use super::config_file::read_config;
+use super::diff::PackageDiff;
 use super::request::ProjectPaths;
+use super::used_by::UsedBy;
+use super::validate::Report;
 use super::vendor::{self, Vendored, pinnable_sources};
 use crate::build::Builder;
 use crate::config::source::Remote;
@@ -20,6 +24,8 @@ pub struct Updated {
     pub pins: Vec<PinUpdate>,
     /// One for each package in which a source has new content.
     pub packages: Vec<PackageUpdate>,
+    /// What the new schemas say of the objects of `--used-by`.
+    pub validation: Option<Report>,
     /// What happened to the vendored copies, if the project has any.
     pub vendored: Option<Vendored>,
     pub warnings: Vec<Diagnostic>,
@@ -37,7 +43,7 @@ pub struct PinUpdate {
 /// What the new pins change for the users of one package.
 pub struct PackageUpdate {
     pub package: String,
-    pub diff: Option<Diff>,
+    pub diff: Option<PackageDiff>,
     /// Why `diff` is absent or incomplete, if it is.
     pub unknown_past: Option<UnknownPast>,
 }
@@ -70,23 +76,31 @@ impl PinUpdate {
 pub fn update(
     paths: &ProjectPaths,
     names: &[String],
+    used_by: &[PathBuf],
     dry_run: bool,
     progress: &Arc<Progress>,
 ) -> Result<Updated, Vec<Diagnostic>> {
     let project = load(paths)?;
+    let used_by = UsedBy::read(used_by)?;
     let resolver = project.resolver();
     let mut warnings = Vec::new();
     let pins = fetch_latest(&resolver, &choose_sources(names, &project.config)?, progress, &mut warnings)?;
 
     // The comparison comes before any write, so that a pin moves only to schemas that can be built.
-    let mut packages = Vec::new();
-    for builder in project.builders(progress) {
-        packages.extend(compare(builder, &pins)?);
+    let (mut packages, mut updated_builders) = (Vec::new(), Vec::new());
+    for mut builder in project.builders(progress) {
+        packages.extend(compare(&mut builder, &pins)?);
+        if used_by.is_some() {
+            builder.sources().adopt(&latest_of(&pins));
+            updated_builders.push(builder);
+        }
     }
+    let diffs = packages.iter_mut().filter_map(|package| package.diff.as_mut()).collect();
+    let validation = used_by.map(|objects| objects.narrow(diffs, &updated_builders, progress)).transpose()?;
     let vendored = if dry_run { None } else { save(&project.config, &resolver, &pins, progress)? };
     // Vendoring resolves the sources again, and so has the same warnings.
     warnings.retain(|warning| !vendored.as_ref().is_some_and(|vendored| vendored.warnings.contains(warning)));
-    Ok(Updated { pins, packages, vendored, warnings })
+    Ok(Updated { pins, packages, validation, vendored, warnings })
 }
 
 fn load(paths: &ProjectPaths) -> Result<Project, Vec<Diagnostic>> {
@@ -125,7 +139,7 @@ fn fetch_latest(
 }
 
 /// Compares a package at its old pins and at its new ones, unless none of its sources has new content.
-fn compare(mut builder: Builder, pins: &[PinUpdate]) -> Result<Option<PackageUpdate>, Vec<Diagnostic>> {
+fn compare(builder: &mut Builder, pins: &[PinUpdate]) -> Result<Option<PackageUpdate>, Vec<Diagnostic>> {
     let changed = pins.iter().filter(|pin| pin.has_new_content() && has_source(builder.config(), &pin.remote));
     let (moved, unpinned): (Vec<_>, Vec<_>) = changed.partition(|pin| pin.old.is_some());
     if moved.is_empty() && unpinned.is_empty() {
@@ -147,6 +161,7 @@ fn compare(mut builder: Builder, pins: &[PinUpdate]) -> Result<Option<PackageUpd
         None
     };
     let diff = old.map(|old| Diff::between(&old, &new, &builder.config().settings.languages));
+    let diff = diff.map(|diff| PackageDiff::new(Some(builder.name().into()), diff));
     Ok(Some(PackageUpdate { package: builder.name().into(), diff, unknown_past }))
 }
 

@@ -5,7 +5,7 @@ mod index;
 mod manifests;
 mod report;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use rayon::prelude::*;
@@ -13,14 +13,14 @@ use rayon::prelude::*;
 pub use self::catalog::Catalog;
 use self::catalog::Lookup;
 pub use self::manifests::{Manifests, Mention};
-pub use self::report::{Invalid, Report};
+pub use self::report::{Invalid, Report, Resource};
 use super::Project;
 use super::request::{ProjectRequest, config_of, default_package};
 use crate::config::Config;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::Gvk;
 use crate::progress::Progress;
-use crate::validate::{self, Object, Unchecked, Verdict};
+use crate::validate::{self, Impact, Object, Unchecked, Verdict};
 
 /// The interpreter of CEL takes several frames for each level of a rule.
 const STACK_BYTES: usize = 64 << 20;
@@ -36,7 +36,7 @@ pub fn validate(paths: &[PathBuf], request: &ProjectRequest, progress: &Progress
         let sources = sources.iter().map(|(package, sources)| (*package, sources));
         let catalog = Catalog::read(sources, project.cache_root.as_deref(), progress)?;
         let manifests = Manifests::read(paths);
-        let report = check(&manifests, catalog);
+        let report = Checked::new(&manifests, catalog).into_report();
         // Freeing each value would only delay the end of the process.
         std::mem::forget(manifests);
         Ok(report)
@@ -68,19 +68,45 @@ pub(super) fn with_large_stacks<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     }
 }
 
-pub(super) fn check(manifests: &Manifests, catalog: Catalog) -> Report {
-    let objects: Vec<Mention> = manifests.objects().collect();
-    let kinds: BTreeSet<Gvk> = objects.iter().filter_map(|mention| mention.object.gvk().ok()).collect();
-    let (lookups, warnings) = catalog.look_up(kinds);
-    let verdict_of = |mention: &Mention| match mention.object.gvk() {
-        Ok(gvk) => verdict(mention.object, &gvk, &lookups[&gvk]),
-        Err(finding) => finding.into(),
-    };
-    let verdicts: Vec<Verdict> = objects.par_iter().map(verdict_of).collect();
-    let mut report = Report::new(objects.into_iter().zip(verdicts), &lookups);
-    report.add_problems_of(manifests);
-    report.diagnostics.extend(warnings);
-    report
+/// The verdict on each object.
+pub(super) struct Checked<'a> {
+    manifests: &'a Manifests,
+    verdicts: Vec<(Mention<'a>, Verdict)>,
+    lookups: BTreeMap<Gvk, Lookup>,
+    /// What is to be said of the sources.
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl<'a> Checked<'a> {
+    pub fn new(manifests: &'a Manifests, catalog: Catalog) -> Self {
+        let objects: Vec<Mention> = manifests.objects().collect();
+        let kinds: BTreeSet<Gvk> = objects.iter().filter_map(|mention| mention.object.gvk().ok()).collect();
+        let (lookups, diagnostics) = catalog.look_up(kinds);
+        let verdict_of =
+            |object: &Object| object.gvk().map_or_else(Verdict::from, |gvk| verdict(object, &gvk, &lookups[&gvk]));
+        let verdicts = objects.into_par_iter().map(|mention| (mention, verdict_of(mention.object))).collect();
+        Self { manifests, verdicts, lookups, diagnostics }
+    }
+
+    pub fn impacts(&self) -> impl Iterator<Item = (Gvk, Mention<'a>, Impact<'_>)> {
+        self.verdicts.iter().filter_map(|(mention, verdict)| {
+            let (object, gvk) = (mention.object, mention.object.gvk().ok()?);
+            let defaulted = match &self.lookups[&gvk] {
+                Lookup::Found(document) => {
+                    validate::with_defaults(object, &document.kinds[&gvk], &document.definitions)
+                }
+                _ => object.data.clone(),
+            };
+            Some((gvk, *mention, Impact { object, findings: &verdict.findings, defaulted }))
+        })
+    }
+
+    pub fn into_report(self) -> Report {
+        let mut report = Report::new(self.verdicts.into_iter(), &self.lookups);
+        report.add_problems_of(self.manifests);
+        report.diagnostics.extend(self.diagnostics);
+        report
+    }
 }
 
 fn verdict(object: &Object, gvk: &Gvk, lookup: &Lookup) -> Verdict {

@@ -3,6 +3,7 @@
 mod mutation;
 mod previews;
 mod server;
+mod used_by;
 
 use serde_json::{Value, json};
 

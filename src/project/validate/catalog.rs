@@ -56,6 +56,11 @@ impl Catalog {
         if found.iter().any(Diagnostic::is_error) { Err(found) } else { Ok(Self { packages, warnings: found }) }
     }
 
+    /// For a command that has read the same sources already, and has said what there is to say of them.
+    pub fn forget_warnings(&mut self) {
+        self.warnings.clear();
+    }
+
     /// Loads the schemas of these kinds, and gives all that is to be said of the sources.
     pub fn look_up(mut self, kinds: BTreeSet<Gvk>) -> (BTreeMap<Gvk, Lookup>, Vec<Diagnostic>) {
         let mut diagnostics = std::mem::take(&mut self.warnings);
