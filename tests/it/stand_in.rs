@@ -30,7 +30,7 @@ pub fn link_packages(space: &Space, replaced: &[(&str, &Path)]) {
     if space.exists("node_modules") {
         std::fs::remove_dir_all(space.path("node_modules")).unwrap();
     }
-    for name in ["@pulumi/kubernetes", "@pulumi/pulumi", "@types/node", "glob", "ts-node", "typescript", "yaml"] {
+    for name in ["@pulumi/kubernetes", "@pulumi/pulumi", "@types/node", "ts-node", "typescript", "yaml"] {
         if replaced.iter().all(|(other, _)| *other != name) {
             link(space, name, &tool("node/node_modules").join(name));
         }

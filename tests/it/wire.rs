@@ -160,6 +160,19 @@ fn a_package_json_keeps_its_layout_and_its_scripts() {
 }
 
 #[test]
+fn a_compiler_that_would_write_over_the_sdk_is_told_to_leave_it_out() {
+    let wired_with = |text: &str| wired("nodejs", ("tsconfig.json", text), &[("package.json", "{}")]);
+    let defaults =
+        "{\n  // Mine.\n  \"compilerOptions\": {\n    // \"outDir\": \"dist\",\n    \"strict\": true,\n  }\n}\n";
+    assert_eq!(wired_with(defaults), defaults.replace("  }\n}", "  },\n  \"exclude\": [\"sdk\"]\n}"));
+    for kept in
+        [r#"{"exclude": ["./sdk/**"]}"#, r#"{"files": ["index.ts"]}"#, r#"{"compilerOptions": {"outDir": "bin"}}"#, "{"]
+    {
+        assert_eq!(wired_with(kept), kept);
+    }
+}
+
+#[test]
 fn the_tool_of_a_node_program_decides_its_link_and_its_script() {
     for (manifest, other, protocol, script) in [
         ("{}", "package-lock.json", "file", "prepare"),

@@ -21,13 +21,20 @@ MockMonitor.prototype.registerResource = function (request, callback) {
     return register.call(this, request, callback);
 };
 
+/** The provider returns some keys with underscores, and this is one of them. */
+function asReturned(value: any): any {
+    if (!value || Object.getPrototypeOf(value) !== Object.prototype) {
+        return value;
+    }
+    const renamed = (key: string) => (key === "x-kubernetes-list-type" ? "x_kubernetes_list_type" : key);
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [renamed(key), asReturned(item)]));
+}
+
 pulumi.runtime.setMocks({
     newResource({ type, name, inputs, id }) {
         sent.set(name, { type, inputs, ...requests.get(name) });
         const state = { ...inputs, metadata: { name: id || name, ...inputs.metadata } };
-        // This is one of the keys that the provider returns with underscores.
-        const returned = JSON.stringify(state).replace(/"x-kubernetes-list-type":/g, '"x_kubernetes_list_type":');
-        return { id: id || `${name}-id`, state: JSON.parse(returned) };
+        return { id: id || `${name}-id`, state: asReturned(state) };
     },
     call: () => ({}),
 });

@@ -23,7 +23,7 @@ const options = { path: "./chart", namespace: "default", values, resourcePrefix:
 const chart = new k8s.helm.v3.Chart("chart", { ...options, skipAwait: true }, { version: "4.34.2" });
 const file = new ConfigFile("file", { file: "manifests/file.yaml", transformations: [label], skipAwait: true });
 new k8s.yaml.ConfigGroup("group", {
-    files: "./manifests/group-*.yaml",
+    files: ["kustomize/../manifests/group-a.yaml", "./man*/**/group-{b,c}.y?ml", "missing.yaml"],
     yaml: JSON.stringify(configMap("text")),
     objs: [configMap("object")],
     resourcePrefix: "old",

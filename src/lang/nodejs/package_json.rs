@@ -64,8 +64,9 @@ fn dependencies(package: &Package) -> Vec<String> {
 /// The range of versions of each dependency, by its name.
 pub fn ranges(package: &Package) -> BTreeMap<&str, &str> {
     let mut ranges = BTreeMap::from([("@pulumi/pulumi", "^3.142.0")]);
-    // The files of a `yaml.ConfigGroup` are named as the official SDK's release of `glob` spells them.
-    ranges.extend([if package.builtin { ("glob", "^12.0.0") } else { (UPSTREAM, "^4.20.0") }]);
+    if !package.builtin {
+        ranges.insert(UPSTREAM, "^4.20.0");
+    }
     ranges.extend(package.settings.of_languages.table(&DEPENDENCIES));
     ranges
 }

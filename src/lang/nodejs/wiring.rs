@@ -5,6 +5,7 @@
 
 mod manifest;
 mod pulumi_file;
+mod tsconfig;
 
 use std::path::Path;
 
@@ -70,6 +71,7 @@ pub fn wire(task: &WiringTask, files: &mut dyn ProjectFiles) -> Result<Wiring, D
         let folder = program.nearest(MANIFEST, files).ok_or_else(|| program.lacks(MANIFEST, "npm init"))?;
         let tool = wire_manifest(task, program, &folder.join(MANIFEST), &refresh, files)?;
         wiring.warnings.extend(preload(program, &refresh, files)?);
+        tsconfig::exclude_sdks(task, program, files)?;
         wiring.steps.push(Step { folder: folder.into(), command: tool.install });
     }
 

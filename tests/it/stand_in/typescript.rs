@@ -126,16 +126,15 @@ fn npm_run_build_makes_the_folder_that_scripts_for_crd2pulumi_point_at() {
     assert_eq!(node(&space, &["-e", program]).succeeds().stdout, "Toy Toy\n");
 }
 
-/// Pulumi asks that the package lies below `node_modules/@pulumi`, and is not linked there.
+/// Pulumi asks that the package lies below `node_modules/@pulumi`, so the compiler must not follow a link to it.
 #[test]
 #[ignore = "needs scripts/test"]
 fn a_component_can_expose_a_resource() {
     let space = with_toys("nodejs");
-    link_packages(&space, &[]);
-    space.copy("sdk/nodejs", "node_modules/@pulumi/crds");
+    link_packages(&space, &[("@pulumi/crds", &space.path("sdk/nodejs"))]);
     space.write(
         "tsconfig.json",
-        r#"{"compilerOptions": {"module": "commonjs", "target": "es2020"}, "files": ["index.ts"]}"#,
+        r#"{"compilerOptions": {"module": "commonjs", "target": "es2020", "preserveSymlinks": true}, "files": ["index.ts"]}"#,
     );
     space.write(
         "index.ts",

@@ -2,12 +2,13 @@
 // Names, parents and keys are those of the official SDK, since stacks hold them.
 "use strict";
 const fs = require("node:fs");
+const path = require("node:path");
 const pulumi = require("@pulumi/pulumi");
 const { runtime } = require("./_runtime");
 const { CustomResource } = require("./apiextensions/customResource");
 const { getVersion } = require("./utilities");
 
-/** @typedef {Record<string, pulumi.CustomResource>} Resources By keys like `apps/v1/Deployment::namespace/name`. */
+/** @typedef {pulumi.Output<any>} Resources The resources, by keys like `apps/v1/Deployment::namespace/name`. */
 
 /**
  * What all the components take.
@@ -114,7 +115,7 @@ function classOf({ apiVersion, kind }) {
  * @param {Promise<any[]>} manifests
  * @param {Config} config
  * @param {pulumi.CustomResourceOptions | undefined} opts
- * @returns {pulumi.Output<Resources>}
+ * @returns {Resources}
  */
 function register(manifests, config, opts) {
     return pulumi
@@ -124,8 +125,8 @@ function register(manifests, config, opts) {
     /** @param {{ manifest: any, opts: pulumi.CustomResourceOptions }} object */
     function entry({ manifest, opts }) {
         const { name, namespace } = manifest.metadata;
-        return pulumi.concat(...(namespace ? [namespace, "/", name] : [name])).apply((path) => {
-            const id = prefixed(config, path);
+        return pulumi.concat(...(namespace ? [namespace, "/", name] : [name])).apply((known) => {
+            const id = prefixed(config, known);
             return [`${manifest.apiVersion}/${manifest.kind}::${id}`, new (classOf(manifest))(id, manifest, opts)];
         });
     }
@@ -146,22 +147,58 @@ async function download(url) {
 }
 
 /**
+ * The files that a glob matches, spelt as the package `glob` does in the official SDK. To depend on that package would
+ * break `npm ci` wherever a lock file has this SDK without it.
+ * @param {string} glob
+ */
+function matches(glob) {
+    const { root } = path.parse(glob);
+    const found = new Set(below(root, glob.slice(root.length).split("/")));
+    return [...found].map((file) => (root || file.startsWith(`..${path.sep}`) ? file : `.${path.sep}${file}`));
+}
+
+/**
+ * @param {string} start
+ * @param {string[]} parts What is left of a glob.
+ * @returns {string[]}
+ */
+function below(start, [part, ...rest]) {
+    if (part === undefined) {
+        return fs.statSync(start || ".", { throwIfNoEntry: false })?.isFile() ? [start] : [];
+    }
+    if (!/[*?[{(]/.test(part)) {
+        return below(path.join(start, part), rest);
+    }
+    const isFolder = fs.statSync(start || ".", { throwIfNoEntry: false })?.isDirectory();
+    const entries = isFolder ? fs.readdirSync(start || ".", { withFileTypes: true }) : [];
+    const matching = entries.filter(({ name }) => path.matchesGlob(name, part));
+    if (part !== "**") {
+        return matching.flatMap(({ name }) => below(path.join(start, name), rest));
+    }
+    const folders = matching.filter((entry) => entry.isDirectory()).map(({ name }) => path.join(start, name));
+    return [
+        ...below(start, rest.length > 0 ? rest : ["*"]),
+        ...folders.flatMap((each) => below(each, [part, ...rest])),
+    ];
+}
+
+/**
  * Makes the resources of a group's files, texts and objects.
  * @param {GroupConfig} config
  * @param {pulumi.CustomResourceOptions} [opts]
- * @returns {pulumi.Output<Resources>}
+ * @returns {Resources}
  */
 function parse(config, opts) {
     const { files = [], yaml = [], objs = [], resourcePrefix } = config;
-    const matches = (/** @type {string} */ file) => require("glob").sync(file, { dotRelative: true });
     const paths = [files].flat().flatMap((file) => (isUrl(file) ? [file] : matches(file)));
     const ofFile = { transformations: transformationsOf(config), resourcePrefix };
+    /** @type {Resources[]} */
     const parts = [
         ...paths.map((file) => new ConfigFile(file, { file, ...ofFile }, opts).resources),
         ...[yaml].flat().map((text) => register(render("kubernetes:yaml:decode", { text }, opts), config, opts)),
         register(Promise.resolve([objs].flat()), config, opts),
     ];
-    return pulumi.all(parts).apply((all) => Object.assign({}, ...all));
+    return pulumi.all(parts).apply((all) => Object.assign({}, ...Object.values(all)));
 }
 
 class CollectionComponentResource extends pulumi.ComponentResource {
@@ -173,43 +210,43 @@ class CollectionComponentResource extends pulumi.ComponentResource {
      */
     constructor(type, name, config, opts) {
         super(type, name, config, opts);
-        /** @type {pulumi.Output<Resources>} */
+        /** @type {Resources} */
         this.resources = pulumi.output({});
     }
 
     /**
      * @param {string} groupVersionKind
-     * @param {string[]} path The name, after the namespace if the manifest has one.
+     * @param {string[]} names The name, after the namespace if the manifest has one.
      */
-    getResource(groupVersionKind, ...path) {
-        const key = `${groupVersionKind}::${path.filter((part) => part !== undefined).join("/")}`;
+    getResource(groupVersionKind, ...names) {
+        const key = `${groupVersionKind}::${names.filter((part) => part !== undefined).join("/")}`;
         return this.resources.apply((resources) => resources[key]);
     }
 
     /**
      * @param {string} groupVersionKind
-     * @param {string[]} path
+     * @param {string[]} names
      */
-    getCustomResource(groupVersionKind, ...path) {
-        return this.getResource(groupVersionKind, ...path);
+    getCustomResource(groupVersionKind, ...names) {
+        return this.getResource(groupVersionKind, ...names);
     }
 
     /**
      * @param {string} groupVersionKind
-     * @param {string[]} pathAndProperty
+     * @param {string[]} namesAndProperty
      */
-    getResourceProperty(groupVersionKind, ...pathAndProperty) {
-        const resource = this.getResource(groupVersionKind, ...pathAndProperty.slice(0, -1));
-        return resource.apply((found) => Reflect.get(found, pathAndProperty[pathAndProperty.length - 1]));
+    getResourceProperty(groupVersionKind, ...namesAndProperty) {
+        const resource = this.getResource(groupVersionKind, ...namesAndProperty.slice(0, -1));
+        return resource.apply((found) => Reflect.get(found, namesAndProperty[namesAndProperty.length - 1]));
     }
 }
 
 /**
  * @param {CollectionComponentResource} component
- * @param {pulumi.Output<Resources>} resources
+ * @param {Resources} resources
  */
 function finish(component, resources) {
-    Object.assign(component, { resources, ready: resources.apply(Object.values) });
+    Object.assign(component, { resources, ready: resources.apply((all) => Object.values(all)) });
 }
 
 class ConfigGroup extends CollectionComponentResource {

@@ -237,7 +237,8 @@ function resource(className, kind) {
                 Reflect.deleteProperty(this, key);
             }
             for (const key of restored) {
-                Reflect.set(this, key, Reflect.get(this, asProviderReturns(key)).apply(withManifestKeys));
+                const returned = /** @type {pulumi.Output<unknown>} */ (Reflect.get(this, asProviderReturns(key)));
+                Reflect.set(this, key, returned.apply(withManifestKeys));
             }
         }
 
