@@ -3,6 +3,7 @@
 //! [`Builder::prepare`] works out what must change and stages the new files, and [`Builder::apply`] puts them in
 //! place. A prepared build can also be dropped, which changes nothing.
 
+mod charts;
 mod diagnostics;
 mod documents;
 mod empty_sources;
@@ -23,6 +24,7 @@ mod update;
 use std::path::Path;
 use std::sync::Arc;
 
+use self::charts::ChartModels;
 pub use self::diagnostics::Options;
 use self::diagnostics::{Diagnostics, Stop};
 use self::documents::{DocumentStore, Retention};
@@ -31,7 +33,7 @@ pub use self::history::Cause;
 use self::history::History;
 use self::input_list::{LIST_AFTER_ERRORS, input_list};
 use self::inputs::{InputRecord, Inputs};
-use self::notes::Models;
+pub use self::notes::Models;
 pub use self::prepared::Prepared;
 use self::render::render;
 pub use self::report::{Outcome, Queries, Report};
@@ -45,7 +47,7 @@ use crate::db::Database;
 use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
 use crate::lower::Sharing;
-use crate::model::{Module, Package};
+use crate::model::Package;
 use crate::output::{self, Changes, Output};
 use crate::plan::{ModulePlan, Plan, Planner};
 use crate::progress::Progress;
@@ -63,6 +65,7 @@ pub struct Builder {
     documents: Arc<DocumentStore>,
     planner: Planner,
     db: Database,
+    charts: ChartModels,
     state: State,
     history: History,
     /// The models of the SDK on disk, once [`Self::describe_changes`] has asked for them.
@@ -82,6 +85,7 @@ impl Builder {
             progress,
             planner: Planner::default(),
             db: Database::new(documents.clone()),
+            charts: ChartModels::default(),
             documents,
             state: cache.load(Record::State).unwrap_or_default(),
             history: History::new(cache.clone()),
@@ -182,9 +186,12 @@ impl Builder {
 
         // Planning keeps only one core busy, so another looks at the output meanwhile.
         let (plan, _) = rayon::join(|| self.plan(inputs, diagnostics), || previous.confirm());
-        let plan = plan?;
+        let mut plan = plan?;
+        self.charts.load_new(&mut plan, &inputs.charts, self.state.sdk.as_ref(), diagnostics);
 
         let stale = Stale::find(&plan, &mut previous);
+        let errors = self.charts.load(&stale.charts, &inputs.charts);
+        diagnostics.extend_distinct(errors);
         self.load(&plan, &stale.modules_to_load())?;
         let root = stale.root(&self.db)?;
         diagnostics.extend(root.warnings.clone());
@@ -193,7 +200,8 @@ impl Builder {
         let survey = &previous.survey;
         output.create_folder(survey, &self.progress)?;
         let input_list = input_list.map(|text| if diagnostics.has_errors() { LIST_AFTER_ERRORS.into() } else { text });
-        let (units, writes) = render(stale, root, input_list, &self.db, survey, output, &self.progress)?;
+        let (units, writes) =
+            render(stale, root, input_list, (&self.db, &self.charts), survey, output, &self.progress)?;
         let sdk = Sdk::new(key, &plan, units, diagnostics);
         let update = SdkUpdate::new(sdk, writes, &self.config, survey, output, diagnostics)?;
         Ok(update.after_planning(&plan, self.state.sdk.as_ref()))
@@ -201,10 +209,12 @@ impl Builder {
 
     /// Plans the package, and stops if the plan cannot be built.
     fn plan(&mut self, inputs: &mut Inputs, diagnostics: &mut Diagnostics) -> Result<Plan, Stop> {
-        let plan = planning::plan(&mut self.planner, &self.config, inputs, &self.documents, diagnostics)?;
+        let mut plan = planning::plan(&mut self.planner, &self.config, inputs, &self.documents, diagnostics)?;
+        charts::add_to_plan(&mut plan, &inputs.charts, diagnostics);
         self.planned = Some(plan.package.clone());
         diagnostics.check()?;
-        if plan.modules.iter().all(|module| module.members.is_empty()) { Err(Stop::Errors) } else { Ok(plan) }
+        let is_empty = plan.charts.is_empty() && plan.modules.iter().all(|module| module.members.is_empty());
+        if is_empty { Err(Stop::Errors) } else { Ok(plan) }
     }
 
     /// Brings these modules into the database, and frees the schemas that it has no more use for.
@@ -258,23 +268,19 @@ impl Builder {
         let before = self.models.take();
         let Some(sdk) = self.state.sdk.as_ref().filter(|_| !report.has_errors()) else { return };
         if let Some(before) = before
-            && let Some(after) = before.updated(sdk, &self.db)
+            && let Some(after) = before.updated(sdk, &self.db, &self.charts)
         {
             report.notes = before.notes(&after, &self.config.settings.languages);
             self.models = Some(after);
         } else {
             // After a start from the cache nothing is in memory yet, so this also spares the first edit that work.
-            self.models = self.load_models(&mut Vec::new());
+            self.models = self.models(&mut Vec::new());
             self.take_queries();
         }
     }
 
-    /// The model of every module, from the sources as they are now.
-    pub fn models(&mut self, diagnostics: &mut Vec<Diagnostic>) -> Option<Vec<Arc<Module>>> {
-        self.load_models(diagnostics).map(Models::into_modules)
-    }
-
-    fn load_models(&mut self, found: &mut Vec<Diagnostic>) -> Option<Models> {
+    /// The models of the modules and of the charts, from the sources as they are now.
+    pub fn models(&mut self, found: &mut Vec<Diagnostic>) -> Option<Models> {
         let mut records = self.state.inputs.clone();
         let mut models = None;
         for attempt in 1..=ATTEMPTS {
@@ -283,7 +289,10 @@ impl Builder {
             let result = self.plan(&mut inputs, &mut diagnostics).and_then(|plan| {
                 let modules: Vec<&ModulePlan> = plan.modules.iter().collect();
                 self.load(&plan, &modules)?;
-                Ok(Models::new(&plan, self.db.modules(&modules, Sharing::Shared)?))
+                let errors = self.charts.load(&plan.charts.iter().collect::<Vec<_>>(), &inputs.charts);
+                diagnostics.extend(errors);
+                diagnostics.check()?;
+                Ok(Models::new(&plan, self.db.modules(&modules, Sharing::Shared)?, &self.charts))
             });
             if matches!(result, Err(Stop::Interrupted)) && attempt < ATTEMPTS {
                 records = inputs.into_unstamped_records();

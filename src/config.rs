@@ -36,6 +36,8 @@ pub struct PackageConfig {
     /// Without a name, the package is `kubernetes` if its sources hold the built-in API, and otherwise `crds`.
     pub name: Option<String>,
     pub sources: Vec<Source>,
+    /// The `helm:` sources whose values get types.
+    pub charts: Vec<Source>,
     pub out: PathBuf,
     pub selection: Selection,
     pub settings: Settings,
@@ -101,7 +103,27 @@ impl Settings {
 impl PackageConfig {
     /// A package with the default settings, and so with no language yet.
     pub fn new(sources: Vec<Source>) -> Self {
-        Self { name: None, sources, out: "sdk".into(), selection: Selection::default(), settings: Settings::default() }
+        let (selection, settings) = Default::default();
+        Self { name: None, sources, charts: Vec::new(), out: "sdk".into(), selection, settings }
+    }
+
+    /// The sources of schemas, and then the charts.
+    pub fn all_sources(&self) -> impl Iterator<Item = &Source> {
+        self.sources.iter().chain(&self.charts)
+    }
+
+    /// A chart that names no version, and is among the sources too, takes its version and its repository from there.
+    pub fn complete_charts(&mut self) {
+        for chart in self.charts.iter_mut().filter_map(Source::chart_mut).filter(|chart| chart.version.is_none()) {
+            let mut alike = self.sources.iter().filter_map(Source::chart).filter(|source| {
+                source.reference == chart.reference
+                    && (chart.repository.is_none() || chart.repository == source.repository)
+            });
+            if let Some(source) = alike.next() {
+                (chart.version, chart.repository) = (source.version.clone(), source.repository.clone());
+                chart.plain_http |= source.plain_http;
+            }
+        }
     }
 
     /// An error for each setting that would make a broken SDK, beside the text at fault.
@@ -117,8 +139,9 @@ impl PackageConfig {
         if self.settings.languages.is_empty() {
             problems.push(("languages", error("`languages` is empty").help("name one, or drop the key")));
         }
-        if self.sources.is_empty() {
-            problems.push(("sources", error("`sources` is empty").help("name a file or folder of CRDs")));
+        if self.sources.is_empty() && self.charts.is_empty() {
+            let help = "name a file or folder of CRDs, or a chart under `charts`";
+            problems.push(("sources", error("`sources` is empty").help(help)));
         }
         problems
     }

@@ -30,7 +30,7 @@ use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
 use crate::lang::{self, Part};
 use crate::lower::Sharing;
-use crate::model::{Module, ModuleId, Package};
+use crate::model::{Chart, Module, ModuleId, Package};
 use crate::plan::{ModulePlan, Plan};
 use crate::progress::Progress;
 
@@ -126,7 +126,7 @@ impl Database {
             let part = if lang::profile(language).prints_whole_package {
                 Part::Whole(self.modules(&plan.modules.iter().collect::<Vec<_>>(), Sharing::Separate)?)
             } else {
-                Part::Root(plan.modules.iter().map(|module| module.summary.clone()).collect())
+                Part::Root(plan.summaries())
             };
             parts.push((language, part));
         }
@@ -136,6 +136,12 @@ impl Database {
     /// Prints the root. It has no memo, since the caller's key already says when it has changed.
     pub fn root_files(&self, package: &Package, RootParts(parts): &RootParts) -> Vec<PrintedFile> {
         parts.iter().flat_map(|(language, part)| queries::print(&self.handle, package, *language, part)).collect()
+    }
+
+    /// Prints a chart, which has no memo either.
+    pub fn chart_files(&self, package: &Package, chart: &Arc<Chart>) -> Vec<PrintedFile> {
+        let (part, languages) = (Part::Chart(chart.clone()), package.settings.languages.iter());
+        languages.flat_map(|&language| queries::print(&self.handle, package, language, &part)).collect()
     }
 
     /// How many definitions were lowered, and how many files printed, since the last call.

@@ -6,6 +6,7 @@
 //! Throughout, an array of two holds the old thing and then the new one.
 
 mod change;
+mod charts;
 mod enums;
 mod fields;
 mod finding;

@@ -1,6 +1,7 @@
 //! The languages of an SDK. Each lives in one folder, implements [`Backend`], and has one line in [`REGISTRY`].
 
 mod backend;
+mod chart;
 mod custom_resource;
 mod docs;
 pub mod dotnet;

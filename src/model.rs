@@ -2,6 +2,7 @@
 //!
 //! The model holds no positions, and refers to types by name.
 
+mod chart;
 mod constraints;
 mod deprecation;
 mod json;
@@ -17,6 +18,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::chart::{Chart, ChartAddress, ChartIdentity, ValueForm, ValueType, ValuesKey, ValuesObject};
 pub use self::constraints::{CelRule, Constraints, Limit};
 pub use self::deprecation::says_deprecated;
 pub use self::json::{Json, Number};
@@ -96,6 +98,8 @@ pub struct ModuleSummary {
     pub id: ModuleId,
     /// The middle parts of its resources' tokens, such as `rbac.authorization.k8s.io/v1`.
     pub api_versions: Vec<String>,
+    /// Whether it is the module of a [`Chart`], which has no [`Module`].
+    pub is_chart: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

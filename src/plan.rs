@@ -5,6 +5,7 @@
 //! key has changed.
 
 mod aliases;
+mod charts;
 mod declaration;
 mod declare;
 mod definitions;
@@ -23,6 +24,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use self::aliases::Aliases;
+pub use self::charts::{ChartOutline, ChartPlan, name_objects};
 pub use self::declaration::{Declaration, Link, Typing};
 use self::declare::{DeclaredMember, DeclaredModule};
 use self::definitions::DefinitionTable;
@@ -39,6 +41,8 @@ pub struct Plan {
     pub package: Arc<Package>,
     /// The modules, sorted by id.
     pub modules: Vec<ModulePlan>,
+    /// The planner leaves these to [`Self::add_chart`].
+    pub charts: Vec<ChartPlan>,
     /// The module of each API group that is not built in.
     pub labels: BTreeMap<String, String>,
     pub disagreements: Disagreements,
@@ -97,6 +101,7 @@ impl Planner {
         let plan = Plan {
             package: declared.package.clone(),
             modules: declared.modules.par_iter().map(|module| plan_module(module, origins)).collect(),
+            charts: Vec::new(),
             labels: declared.labels.clone(),
             disagreements,
             diagnostics,
@@ -150,7 +155,7 @@ fn describe_package(
 ) -> Package {
     let builtin = definitions.iter().any(|definition| definition.is_builtin_kind());
     let name = config.name.clone().unwrap_or_else(|| if builtin { "kubernetes" } else { "crds" }.into());
-    if !builtin && name == "kubernetes" && !definitions.is_empty() {
+    if !builtin && name == "kubernetes" && !(definitions.is_empty() && config.charts.is_empty()) {
         let message = "a package of CRDs needs the official `kubernetes` package, and cannot take its name";
         let help = "choose another name, or add `kubernetes:builtin` to the sources";
         diagnostics.push(Diagnostic::error(Code::InvalidConfig, message).help(help));

@@ -5,6 +5,7 @@
 //! [`kro`] derive the CRDs that Crossplane and kro would make of their objects.
 
 pub mod builtin;
+pub mod chart;
 mod crd;
 pub mod data;
 mod difference;
@@ -38,7 +39,7 @@ use serde::{Deserialize, Serialize};
 pub use self::document::{CrdVersion, Document, Edge, Entry, LIST_META, OBJECT_META, Outline, RootType, is_builtin};
 pub use self::lookalike::Lookalike;
 pub use self::signs::may_hold_schema;
-pub use self::text::{decode, too_large};
+pub use self::text::{decode, is_gzipped, normalize, too_large};
 pub use self::values::parse_values;
 #[cfg(fuzzing)]
 pub use self::yaml::assert_paths_agree;

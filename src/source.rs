@@ -1,5 +1,6 @@
 //! From the sources of a package to its input files.
 
+mod chart;
 mod cluster;
 mod file;
 mod filter;
@@ -27,6 +28,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+pub use self::chart::ChartInput;
 pub use self::file::read;
 pub use self::filter::{Filter, is_marker};
 use self::folder::OutputFolders;
@@ -77,6 +79,7 @@ impl ProjectSources {
             config_file: self.config_file.clone(),
             is_overridden: self.is_overridden,
             sources: package.sources.clone(),
+            charts: package.charts.iter().filter_map(Source::remote).cloned().collect(),
             out: package.out.clone(),
             output_folders: self.output_folders.clone(),
             resolver: Resolver::sharing(self.lock_file.clone(), self.cache_root.as_deref(), self.policy),
@@ -89,6 +92,7 @@ pub struct Sources {
     config_file: Option<PathBuf>,
     is_overridden: bool,
     sources: Vec<Source>,
+    charts: Vec<Remote>,
     out: PathBuf,
     output_folders: Arc<OutputFolders>,
     resolver: Resolver,
@@ -136,7 +140,24 @@ impl Sources {
                 }
             }
         }
+        self.scan_charts(resolved, &mut scan);
         scan
+    }
+
+    /// `resolved` has an entry for each chart that is not local.
+    fn scan_charts(&self, mut resolved: impl Iterator<Item = Option<Resolved>>, scan: &mut Scan) {
+        for (remote, chart) in self.charts.iter().filter_map(|remote| Some((remote, remote.chart()?))) {
+            match helm::local_path(chart).map(|path| ChartInput::local(remote, chart, &path)) {
+                Some(Ok(input)) => scan.charts.push(input),
+                Some(Err(error)) if error.line.is_some() => scan.fail(error),
+                Some(Err(error)) => scan.fail(remote::cannot_read(remote, &error)),
+                None => {
+                    let Some(resolved) = resolved.next().flatten() else { continue };
+                    scan.pins.push(resolved.pin.digest.clone());
+                    scan.charts.push(ChartInput::pinned(remote, chart, resolved));
+                }
+            }
+        }
     }
 
     /// The file that names these sources, unless the command line does.
@@ -181,6 +202,8 @@ impl Sources {
                 _ => {}
             }
         }
+        let charts = self.charts.iter().filter_map(Remote::chart).filter_map(helm::local_path);
+        paths.extend(charts.map(|path| LocalPath::Tree(path, Filter::Chart)));
         paths
     }
 
@@ -189,8 +212,10 @@ impl Sources {
         Follower { _clusters: self.remotes().iter().filter_map(|remote| self.resolver.follow(remote, &wake)).collect() }
     }
 
+    /// What the resolver is asked for. A local chart needs no rendering to be typed, so it is read as it is.
     fn remotes(&self) -> Vec<&Remote> {
-        self.sources.iter().filter_map(Source::remote).collect()
+        let charts = self.charts.iter().filter(|chart| can_pin(chart));
+        self.sources.iter().filter_map(Source::remote).chain(charts).collect()
     }
 }
 

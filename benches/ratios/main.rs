@@ -11,6 +11,7 @@ mod peers;
 mod report;
 mod sdk;
 mod validate;
+mod values;
 mod watch;
 mod workloads;
 
@@ -47,6 +48,10 @@ pub struct Options {
     #[arg(long, env = "K8SGEN_KUBECONFORM")]
     kubeconform: Option<PathBuf>,
 
+    /// A folder with the charts of the corpus, checked out whole [default: the corpus, which has no templates]
+    #[arg(long, env = "K8SGEN_CHARTS")]
+    charts: Option<PathBuf>,
+
     /// Also write the results to this file, as JSON
     #[arg(long, default_value = concat!(env!("CARGO_TARGET_TMPDIR"), "/ratios.json"))]
     json: PathBuf,
@@ -70,6 +75,7 @@ enum Part {
     Sdk,
     Guard,
     Validate,
+    Charts,
 }
 
 /// Fails if the growth part has a wrong result or misses a target. The other parts depend too much on the machine.
@@ -85,6 +91,7 @@ fn main() -> ExitCode {
         (Part::Sdk, sdk::costs),
         (Part::Guard, guard::costs),
         (Part::Validate, validate::costs),
+        (Part::Charts, values::costs),
     ];
     let mut grows_too_fast = false;
     for (part, run) in parts.iter().filter(|(part, _)| options.parts.is_empty() || options.parts.contains(part)) {

@@ -11,11 +11,11 @@ use crate::measure::{self, Figure, Run};
 use crate::report::{Report, Target::BetterBy};
 use crate::workloads::{Bench, Workload};
 
-const LANGUAGES: [&str; 3] = ["python", "nodejs", "go"];
+pub const LANGUAGES: [&str; 3] = ["python", "nodejs", "go"];
 
 /// A peer is stopped once it has taken this many times as long as k8sgen, though not within `LEAST_PATIENCE`.
 const PATIENCE: f64 = 60.0;
-const LEAST_PATIENCE: Duration = Duration::from_secs(5);
+pub const LEAST_PATIENCE: Duration = Duration::from_secs(5);
 
 type Peer = fn(&Path, &Bench, &Workload, &str) -> Command;
 
@@ -32,10 +32,14 @@ fn cdk8s(binary: &Path, bench: &Bench, workload: &Workload, language: &str) -> C
         joined.write_all(b"\n---\n").unwrap();
         std::io::copy(&mut File::open(file).unwrap(), &mut joined).unwrap();
     }
+    cdk8s_import(binary, bench, "joined.yaml", language)
+}
+
+pub fn cdk8s_import(binary: &Path, bench: &Bench, source: &str, language: &str) -> Command {
     fs::write(bench.path("go.mod"), "module example.com/bench\n").unwrap();
     let language = if language == "nodejs" { "typescript" } else { language };
     let mut command = Command::new(binary);
-    command.args(["import", "joined.yaml", "--no-check-upgrade", "--no-save", "--language", language, "--output"]);
+    command.args(["import", source, "--no-check-upgrade", "--no-save", "--language", language, "--output"]);
     command.arg(bench.vacant("peer")).current_dir(bench.path("")).env("TMPDIR", bench.path(""));
     command
 }
@@ -76,7 +80,7 @@ pub fn cold_builds(bench: &Bench, options: &Options, report: &mut Report) {
 }
 
 /// Runs a peer up to five times, while the runs have taken under three seconds.
-fn repeat(run: impl Fn() -> Run) -> Vec<Run> {
+pub fn repeat(run: impl Fn() -> Run) -> Vec<Run> {
     let mut runs = vec![run()];
     while runs.len() < 5 && runs.iter().map(|run| run.milliseconds).sum::<f64>() < 3000.0 {
         runs.push(run());

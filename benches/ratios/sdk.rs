@@ -19,7 +19,7 @@ k8s.apps.v1.Deployment(
 "#;
 
 /// What each checker must read for any Pulumi program.
-const BARE_PYTHON: &str = "import pulumi\n\npulumi.CustomResource(\"a:b:C\", \"web\")\n";
+pub const BARE_PYTHON: &str = "import pulumi\n\npulumi.CustomResource(\"a:b:C\", \"web\")\n";
 const BARE_TYPESCRIPT: &str = "import * as pulumi from \"@pulumi/pulumi\";\npulumi.output(\"web\");\n";
 
 const CHECKS: usize = 5;

@@ -48,6 +48,12 @@ impl Diagnostics {
         self.found.extend(diagnostics);
     }
 
+    /// Adds those that are not among the findings yet.
+    pub fn extend_distinct(&mut self, mut diagnostics: Vec<Diagnostic>) {
+        diagnostics.retain(|diagnostic| !self.found.contains(diagnostic));
+        self.extend(diagnostics);
+    }
+
     /// Makes errors stop the build at the next [`Self::check`], even with `--keep-going`.
     pub fn make_errors_fatal(&mut self) {
         self.keep_going = false;

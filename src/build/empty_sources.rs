@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::diagnostics::Diagnostics;
-use crate::config::Source;
 use crate::config::source::SourceLocation;
+use crate::config::{PackageConfig, Source};
 use crate::diagnostic::{Code, Diagnostic, counted, listed};
 use crate::plan::Origin;
 use crate::schema::Outline;
@@ -21,7 +21,8 @@ pub struct OpenedInput<'a> {
     pub is_broken: bool,
 }
 
-pub fn report(sources: &[Source], inputs: &[OpenedInput], diagnostics: &mut Diagnostics) {
+pub fn report(config: &PackageConfig, inputs: &[OpenedInput], diagnostics: &mut Diagnostics) {
+    let sources = &config.sources;
     let sources_with = |fits: fn(&OpenedInput) -> bool| -> BTreeSet<usize> {
         inputs.iter().filter(|input| fits(input)).map(|input| input.origin.source).collect()
     };
@@ -33,7 +34,7 @@ pub fn report(sources: &[Source], inputs: &[OpenedInput], diagnostics: &mut Diag
     // An error may be the reason why a source is empty, and then says more.
     let has_errors = diagnostics.has_errors();
 
-    if filled.is_empty() && !has_errors {
+    if filled.is_empty() && config.charts.is_empty() && !has_errors {
         let names: Vec<String> = sources.iter().map(Source::to_string).collect();
         return diagnostics.push_fatal(no_schema(&names, inputs.iter()).denied());
     }

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::history::{Cause, HistoryRecord};
+use super::inputs::chart_source;
 use super::outlines::Outlines;
 use super::state::{State, Unit, UnitContents};
 use crate::cache::{Cache, Record};
@@ -35,6 +36,11 @@ pub fn explain(cache: &Cache, path: &str) -> Option<Explanation> {
         UnitContents::Root { .. } | UnitContents::InputList => {
             state.inputs.iter().map(|input| (input.id.name.clone(), Vec::new())).collect()
         }
+        UnitContents::Chart { .. } => {
+            let &(_, position) = sdk.chart_positions.iter().find(|(key, _)| *key == unit.key)?;
+            let own = state.inputs.iter().filter(|input| input.id.source == chart_source(position));
+            own.map(|input| (input.id.name.clone(), Vec::new())).collect()
+        }
         UnitContents::Module { file_definitions, .. } => {
             let of_module = history.definitions.get(&unit.key)?;
             let of_file = file_definitions[position].map(|own| std::slice::from_ref(&of_module[own as usize]));
@@ -50,7 +56,7 @@ pub fn explain(cache: &Cache, path: &str) -> Option<Explanation> {
     {
         cause.changed_inputs.retain(|input| own.contains(input));
     }
-    let is_root = !matches!(unit.contents, UnitContents::Module { .. });
+    let is_root = matches!(unit.contents, UnitContents::Root { .. } | UnitContents::InputList);
     Some(Explanation { package: sdk.name.clone(), file, is_root, sources, last_write })
 }
 

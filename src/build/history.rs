@@ -102,7 +102,7 @@ impl HistoryRecord {
 
     fn take_cause(&mut self, config: &PackageConfig, changed_inputs: &[String]) -> Cause {
         // A change of the sources shows as changed inputs, and another `out` has another history.
-        let PackageConfig { name, selection, settings, sources: _, out: _ } = config;
+        let PackageConfig { name, selection, settings, sources: _, charts: _, out: _ } = config;
         let config = Digest::of(&(name, selection, settings));
         let config_before = self.config.replace(config);
 

@@ -13,13 +13,14 @@ use crate::config::PackageConfig;
 use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
 use crate::progress::Progress;
-use crate::source::{self, Content, Sources};
+use crate::source::{self, ChartInput, Content, Sources};
 use crate::stamp::Stamp;
 
 /// The inputs of a package, as one build found them.
 pub struct Inputs {
     /// In the order in which they are merged.
     pub files: Vec<InputFile>,
+    pub charts: Vec<ChartInput>,
     /// The digest of each pinned source, as the lock file has it.
     pub pins: Vec<String>,
     /// What could not be found or read, and the warnings of the sources.
@@ -48,7 +49,7 @@ pub struct InputRecord {
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct InputId {
     pub name: String,
-    /// The position of its source among the package's sources.
+    /// The position of its source among the package's sources, or for a file of a chart what [`chart_source`] gives.
     pub source: usize,
     pub digest: Digest,
 }
@@ -73,6 +74,7 @@ impl Inputs {
 
         let mut inputs = Self {
             files: Vec::new(),
+            charts: scan.charts,
             pins: scan.pins,
             diagnostics: scan.diagnostics,
             lacks_a_source: scan.lacks_a_source,
@@ -91,7 +93,8 @@ impl Inputs {
     /// The digest of all that a build's result depends on. There is none if the scan itself had something to report.
     pub fn build_key(&self, config: &PackageConfig) -> Option<Digest> {
         let ids: Vec<&InputId> = self.files.iter().map(|file| &file.record.id).collect();
-        self.diagnostics.is_empty().then(|| Digest::of(&(config, ids)))
+        let charts: Vec<_> = self.charts.iter().map(|chart| &chart.digests).collect();
+        self.diagnostics.is_empty().then(|| Digest::of(&(config, ids, charts)))
     }
 
     /// Call this when no input is broken.
@@ -105,8 +108,22 @@ impl Inputs {
     }
 
     pub fn into_records(self) -> Vec<InputRecord> {
-        self.files.into_iter().map(|file| file.record).collect()
+        let mut records: Vec<_> = self.files.into_iter().map(|file| file.record).collect();
+        for (position, chart) in self.charts.into_iter().enumerate() {
+            let ids = chart.digests.into_iter().map(|(name, digest)| InputId {
+                name,
+                source: chart_source(position),
+                digest,
+            });
+            records.extend(ids.map(|id| InputRecord { id, last_good: None, stamp: None }));
+        }
+        records
     }
+}
+
+/// What stands for a chart in [`InputId::source`]. Charts count from the end, so that no source has the same number.
+pub fn chart_source(position: usize) -> usize {
+    usize::MAX - position
 }
 
 struct InputReader<'a> {
@@ -119,10 +136,12 @@ struct InputReader<'a> {
 
 impl<'a> InputReader<'a> {
     fn new(earlier: &'a [InputRecord], documents: &'a DocumentStore) -> Self {
+        // A file of a chart is no document, though a folder source may hold the same file.
+        let earlier = earlier.iter().filter(|record| record.id.source < usize::MAX / 2);
         Self {
             started: SystemTime::now(),
-            earlier: earlier.iter().map(|record| (&*record.id.name, record)).collect(),
-            parsed: earlier.iter().map(|record| record.id.digest).collect(),
+            earlier: earlier.clone().map(|record| (&*record.id.name, record)).collect(),
+            parsed: earlier.map(|record| record.id.digest).collect(),
             documents,
         }
     }

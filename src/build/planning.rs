@@ -32,7 +32,7 @@ pub fn plan(
     let origins: Vec<Origin> = current.chain(fallbacks.iter().map(|(id, outline)| origin(id, outline, true))).collect();
     let opened: Vec<_> =
         origins.iter().zip(broken).map(|(&origin, is_broken)| OpenedInput { origin, is_broken }).collect();
-    empty_sources::report(&config.sources, &opened, diagnostics);
+    empty_sources::report(config, &opened, diagnostics);
 
     let mut plan = planner.plan(&origins, config);
     let compared = plan.disagreements.schemas();

@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::charts::ChartModels;
 use super::input_list::INPUT_LIST;
 use super::stale::{Root, Stale};
 use super::state::{Unit, UnitContents};
@@ -18,7 +19,7 @@ pub fn render(
     stale: Stale,
     root: Root,
     input_list: Option<String>,
-    db: &Database,
+    (db, charts): (&Database, &ChartModels),
     survey: &Survey,
     output: &Output,
     progress: &Progress,
@@ -32,6 +33,15 @@ pub fn render(
         sort_by_path(&mut files);
         let contents = contents_of(module, &files);
         units.push(Unit { key: module.key, files: split_off_writes(files, &mut writes), contents });
+    }
+
+    // A chart without a model is broken, and the build keeps going.
+    for (plan, chart) in stale.charts.iter().filter_map(|plan| Some((plan, charts.get(plan.key)?))) {
+        let printed = db.chart_files(&stale.plan.package, chart);
+        let mut files: Vec<_> = printed.into_par_iter().map(|file| disk.compare(file)).collect();
+        sort_by_path(&mut files);
+        let contents = UnitContents::Chart { id: plan.identity.module.clone() };
+        units.push(Unit { key: plan.key, files: split_off_writes(files, &mut writes), contents });
     }
 
     if let Some(parts) = root.parts {

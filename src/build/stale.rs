@@ -9,7 +9,7 @@ use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
 use crate::lang;
 use crate::output::{Expected, Survey};
-use crate::plan::{ModulePlan, Plan};
+use crate::plan::{ChartPlan, ModulePlan, Plan};
 
 /// What a build may take for granted.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,6 +61,7 @@ pub struct Stale<'a> {
     pub plan: &'a Plan,
     /// The modules to print.
     pub modules: Vec<&'a ModulePlan>,
+    pub charts: Vec<&'a ChartPlan>,
     /// The earlier units that stay as they are.
     pub kept: Vec<Unit>,
     /// The files of the other earlier units that are still as they were written, by path.
@@ -79,8 +80,8 @@ pub struct Root {
 impl<'a> Stale<'a> {
     pub fn find(plan: &'a Plan, previous: &mut Previous) -> Self {
         let root_key = root_key(plan);
-        let mut stale_keys: FxHashSet<Digest> =
-            plan.modules.iter().map(|module| module.key).chain([root_key]).collect();
+        let keys = plan.modules.iter().map(|module| module.key).chain(plan.charts.iter().map(|chart| chart.key));
+        let mut stale_keys: FxHashSet<Digest> = keys.chain([root_key]).collect();
         let (mut kept, mut files_in_place) = (Vec::new(), FxHashMap::default());
         for (unit, in_place) in previous.take_units() {
             if !in_place.contains(&false) && stale_keys.remove(&unit.key) {
@@ -91,7 +92,8 @@ impl<'a> Stale<'a> {
             }
         }
         let modules = plan.modules.iter().filter(|module| stale_keys.contains(&module.key)).collect();
-        Self { plan, modules, kept, files_in_place, root_key }
+        let charts = plan.charts.iter().filter(|chart| stale_keys.contains(&chart.key)).collect();
+        Self { plan, modules, charts, kept, files_in_place, root_key }
     }
 
     /// The stale modules, or all modules if some language must print the whole package again.
@@ -116,7 +118,7 @@ impl<'a> Stale<'a> {
     fn kept_root(&self) -> Option<&[Diagnostic]> {
         self.kept.iter().find_map(|unit| match &unit.contents {
             UnitContents::Root { warnings } => Some(&warnings[..]),
-            UnitContents::Module { .. } | UnitContents::InputList => None,
+            UnitContents::Module { .. } | UnitContents::Chart { .. } | UnitContents::InputList => None,
         })
     }
 }
@@ -124,8 +126,7 @@ impl<'a> Stale<'a> {
 /// The digest of all that the root's parts are made from.
 fn root_key(plan: &Plan) -> Digest {
     let module_keys = prints_whole_package(plan).then(|| Vec::from_iter(plan.modules.iter().map(|module| module.key)));
-    let summaries = Vec::from_iter(plan.modules.iter().map(|module| &module.summary));
-    Digest::of(&(&plan.package, summaries, module_keys))
+    Digest::of(&(&plan.package, plan.summaries(), module_keys))
 }
 
 fn prints_whole_package(plan: &Plan) -> bool {

@@ -34,6 +34,8 @@ pub struct Sdk {
     /// What a later build with the same key must report again.
     pub warnings: Vec<Diagnostic>,
     pub units: Vec<Unit>,
+    /// The key of each chart's unit, and the chart's position among those of the package.
+    pub chart_positions: Vec<(Digest, usize)>,
     /// The digest of the manifest that lists exactly these files.
     pub manifest: Option<Digest>,
 }
@@ -56,6 +58,9 @@ pub enum UnitContents {
         kinds: Vec<Digest>,
         /// For each file that is about one kind, the position of that kind among the module's definitions.
         file_definitions: Vec<Option<u32>>,
+    },
+    Chart {
+        id: ModuleId,
     },
     Root {
         /// What the files of some language leave out.
@@ -88,6 +93,7 @@ impl Sdk {
             labels: plan.labels.clone(),
             warnings: diagnostics.found().to_vec(),
             units,
+            chart_positions: plan.charts.iter().map(|chart| (chart.key, chart.position)).collect(),
             manifest: None,
         }
     }
@@ -111,7 +117,7 @@ impl Unit {
     fn kinds(&self) -> &[Digest] {
         match &self.contents {
             UnitContents::Module { kinds, .. } => kinds,
-            UnitContents::Root { .. } | UnitContents::InputList => &[],
+            UnitContents::Chart { .. } | UnitContents::Root { .. } | UnitContents::InputList => &[],
         }
     }
 }

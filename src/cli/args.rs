@@ -23,6 +23,10 @@ pub struct ProjectArgs {
     #[arg(value_name = "SOURCE")]
     pub sources: Vec<String>,
 
+    /// A `helm:` source whose values get types, in the module charts.<name>; repeatable
+    #[arg(long = "chart", value_name = "SOURCE")]
+    pub typed_charts: Vec<String>,
+
     #[command(flatten)]
     pub package: PackageArgs,
 
@@ -151,6 +155,7 @@ impl ProjectArgs {
     pub fn request(&self) -> ProjectRequest {
         ProjectRequest {
             sources: self.sources.clone(),
+            charts: self.typed_charts.clone(),
             chart_options: self.charts.options(),
             overrides: self.package.overrides(),
             paths: self.paths.paths(),

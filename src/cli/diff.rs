@@ -13,6 +13,7 @@ Examples:
   k8sgen diff old/crds new/crds                     Two folders of CRDs
   k8sgen diff kubernetes:1.32 kubernetes:1.33       An upgrade of Kubernetes
   k8sgen diff cluster:prod --used-by stack.json     From the package of k8sgen.toml to a cluster, for one stack
+  k8sgen diff --chart helm:./v1 --chart helm:./v2   The values of two charts
   k8sgen diff --base HEAD                           The packages of k8sgen.toml, against the last commit
   k8sgen diff --base origin/main --format markdown  A report for a pull request";
 

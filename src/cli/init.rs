@@ -29,6 +29,10 @@ pub struct Args {
     #[arg(value_name = "SOURCE")]
     sources: Vec<String>,
 
+    /// A `helm:` source whose values get types, in the module charts.<name>; repeatable
+    #[arg(long = "chart", value_name = "SOURCE")]
+    typed_charts: Vec<String>,
+
     #[command(flatten)]
     package: PackageArgs,
 
@@ -41,8 +45,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, printer: &Printer) -> CommandResult {
-    let initialized =
-        init(&args.sources, &args.charts.options(), &args.package.overrides(), args.force, printer.progress())?;
+    let (options, overrides) = (args.charts.options(), args.package.overrides());
+    let initialized = init(&args.sources, &args.typed_charts, &options, &overrides, args.force, printer.progress())?;
     let Initialized { package, sources, readiness, passed_over, alternatives, diagnostics, next } = &initialized;
     if !printer.is_json() {
         printer.diagnostics(diagnostics);

@@ -40,7 +40,7 @@ pub struct Args {
 pub fn run(args: &Args, printer: &Printer) -> CommandResult {
     let updated = update(&args.paths.paths(), &args.names, &args.objects.used_by, args.dry_run, printer.progress())?;
     printer.diagnostics(&updated.warnings);
-    for pin in &updated.pins {
+    for pin in updated.pins.iter().filter(|pin| !pin.is_shared) {
         printer.event_or_lines(&pin_event(pin, args.dry_run), [pin_line(pin, args.dry_run)]);
     }
     for package in &updated.packages {

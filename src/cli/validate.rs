@@ -56,6 +56,7 @@ pub struct Args {
 pub fn run(args: &Args, printer: &Printer) -> CommandResult {
     let request = ProjectRequest {
         sources: args.sources.clone(),
+        charts: Vec::new(),
         chart_options: args.charts.options(),
         overrides: PackageOverrides { name: args.name.clone(), ..PackageOverrides::default() },
         paths: args.paths.paths(),

@@ -22,6 +22,10 @@ pub struct Args {
     #[arg(value_name = "SOURCE", requires = "out")]
     sources: Vec<String>,
 
+    /// A `helm:` source of which to copy the files that describe its values, with --out; repeatable
+    #[arg(long = "chart", value_name = "SOURCE", requires = "out")]
+    typed_charts: Vec<String>,
+
     /// Write here; builds look only in the default [default: k8sgen-vendor, beside k8sgen.toml]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -48,6 +52,7 @@ pub struct Args {
 pub fn run(args: &Args, printer: &Printer) -> CommandResult {
     let request = ProjectRequest {
         sources: args.sources.clone(),
+        charts: args.typed_charts.clone(),
         chart_options: args.charts.options(),
         overrides: PackageOverrides::default(),
         paths: args.paths.paths(),

@@ -15,7 +15,7 @@ use self::errors::{reworded, reworded_with_keys, unknown};
 use self::language_keys::LanguageKeys;
 use self::secrets::hide_credentials;
 use super::source::SourceEntry;
-use super::{Compat, Config, Language, LanguageSettings, PackageConfig, Selection, Settings};
+use super::{Compat, Config, Language, LanguageSettings, PackageConfig, Selection, Settings, Source};
 use crate::diagnostic::{Code, Diagnostic};
 
 pub const FILE_NAME: &str = "k8sgen.toml";
@@ -42,7 +42,10 @@ struct RootTable {
 #[serde(deny_unknown_fields, rename_all = "kebab-case", expecting = "a table")]
 struct PackageTable {
     name: Option<String>,
+    #[serde(default)]
     sources: Vec<Spanned<SourceEntry>>,
+    #[serde(default)]
+    charts: Vec<Spanned<SourceEntry>>,
     out: Option<Spanned<PathBuf>>,
     languages: Option<Vec<Spanned<String>>>,
     #[serde(default)]
@@ -75,6 +78,9 @@ impl Config {
         Err(reader.errors.into_iter().map(|error| hide_credentials(error, text).in_file(path.display())).collect())
     }
 }
+
+/// The last step in reading an entry of `sources` or of `charts`.
+type Finish = fn(Source) -> Result<Source, Diagnostic>;
 
 struct ConfigReader<'a> {
     text: &'a str,
@@ -173,18 +179,13 @@ impl<'a> ConfigReader<'a> {
         let out = table.out.map_or(defaults.out, |out| self.checked_out(out));
         let out = self.base().join(out);
 
-        let names_a_source = !table.sources.is_empty();
-        let mut sources = Vec::new();
-        for entry in table.sources {
-            let offset = entry.span().start;
-            match entry.into_inner().into_source(self.base()) {
-                Ok(source) => sources.push(source),
-                Err(error) => self.report(error, offset),
-            }
-        }
+        let names_a_source = !table.sources.is_empty() || !table.charts.is_empty();
+        let sources = self.sources(table.sources, Ok);
+        let charts = self.sources(table.charts, Source::into_typed_chart);
 
         let selection = Selection { include, exclude, modules, aliases };
-        let package = PackageConfig { name, sources, out, selection, settings };
+        let mut package = PackageConfig { name, sources, charts, out, selection, settings };
+        package.complete_charts();
         for (text_at_fault, problem) in package.problems() {
             // If every source was invalid, the list is empty only because of errors that have been reported.
             if !(text_at_fault == "sources" && names_a_source) {
@@ -192,6 +193,18 @@ impl<'a> ConfigReader<'a> {
             }
         }
         Ok(package)
+    }
+
+    fn sources(&mut self, entries: Vec<Spanned<SourceEntry>>, finish: Finish) -> Vec<Source> {
+        let mut sources = Vec::new();
+        for entry in entries {
+            let offset = entry.span().start;
+            match entry.into_inner().into_source(self.base()).and_then(finish) {
+                Ok(source) => sources.push(source),
+                Err(error) => self.report(error, offset),
+            }
+        }
+        sources
     }
 
     fn chosen_languages(&self, names: Option<Vec<Spanned<String>>>) -> Result<Vec<Language>, Diagnostic> {

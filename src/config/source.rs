@@ -73,6 +73,8 @@ pub struct Chart {
     pub set_string: Vec<String>,
     pub kube_version: Option<String>,
     pub plain_http: bool,
+    /// Whether the chart is read for the types of its values, and not rendered for its CRDs.
+    pub is_typed: bool,
     /// The folder from which a relative `reference` starts.
     pub base: PathBuf,
 }
@@ -122,10 +124,45 @@ impl Source {
         if let Self::Remote(remote) = self { Some(remote) } else { None }
     }
 
+    pub fn chart(&self) -> Option<&Chart> {
+        self.remote()?.chart()
+    }
+
+    pub fn chart_mut(&mut self) -> Option<&mut Chart> {
+        let Self::Remote(remote) = self else { return None };
+        if let SourceLocation::Helm(chart) = &mut remote.location { Some(chart) } else { None }
+    }
+
+    /// Makes this an entry of `charts`. It loses the options for rendering, so that none can reach the SDK.
+    pub fn into_typed_chart(mut self) -> Result<Self, Diagnostic> {
+        let Some(chart) = self.chart_mut() else {
+            let error = Diagnostic::error(Code::InvalidConfig, format!("`{self}` is not a chart"));
+            return Err(error.help("write it like `helm:./chart` or `helm:oci://example.com/chart@1.2.0`"));
+        };
+        let Chart { reference, version, repository, plain_http, base, .. } = std::mem::take(chart);
+        *chart = Chart { reference, version, repository, plain_http, base, is_typed: true, ..Chart::default() };
+        Ok(self)
+    }
+
     /// Whether a faulty XRD or ResourceGraphDefinition is only a warning. k8sgen 0.1.0 passed over them, and the pins
     /// that it wrote of git sources must still build.
     pub fn tolerates_derived_faults(&self) -> bool {
         self.remote().is_some_and(|remote| matches!(remote.location, SourceLocation::Git(_)))
+    }
+}
+
+impl Remote {
+    pub fn chart(&self) -> Option<&Chart> {
+        if let SourceLocation::Helm(chart) = &self.location { Some(chart) } else { None }
+    }
+
+    pub fn is_typed_chart(&self) -> bool {
+        self.chart().is_some_and(|chart| chart.is_typed)
+    }
+
+    /// Whether one of the two is a typed chart, and the other a source of the same chart. They have one version.
+    pub fn shares_pin_with(&self, other: &Self) -> bool {
+        self.is_typed_chart() != other.is_typed_chart() && self.location.to_string() == other.location.to_string()
     }
 }
 

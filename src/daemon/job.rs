@@ -35,7 +35,7 @@ impl Job {
         // `--force` holds for the first build only, so it does not ask for different work.
         let lasting_options = Options { force: false, ..options };
         let work = Digest::of(&format!("{:?}", (&folder, &request, lasting_options, std::env::var_os("KUBECONFIG"))));
-        let overrides_config = !request.sources.is_empty() || request.overrides != PackageOverrides::default();
+        let overrides_config = request.names_a_package() || request.overrides != PackageOverrides::default();
         let overrides = Overrides { variables: digest_of_variables(), overrides_config };
         Ok(Self { request, options, state_folder, work: work.to_string(), overrides, folder })
     }

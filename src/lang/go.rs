@@ -1,5 +1,6 @@
 //! The Go SDK.
 
+mod chart;
 mod constants;
 mod decoded;
 mod forms;
@@ -64,6 +65,7 @@ impl Backend for Go {
         match part {
             Part::Index(module) => module::files(sdk, module),
             Part::Root(_) => project::files(sdk),
+            Part::Chart(chart) => chart::files(sdk, chart),
             Part::Resource(_) | Part::Types(..) | Part::Section(..) | Part::Whole(_) => Vec::new(),
         }
     }

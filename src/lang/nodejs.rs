@@ -3,6 +3,7 @@
 //! Types are declarations, which a program's compiler reads and need not check. The little code that there is comes
 //! as both JavaScript and TypeScript: see [`js_and_ts::JsAndTs`].
 
+mod chart;
 mod declarations;
 mod enums;
 mod index;
@@ -67,6 +68,7 @@ impl Backend for Nodejs {
             Part::Types(module, side) => vec![types::file(sdk, module, *side)],
             Part::Index(module) => module::files(sdk, module),
             Part::Root(modules) => project::files(sdk, modules),
+            Part::Chart(chart) => chart::files(sdk, chart),
             Part::Section(..) | Part::Whole(_) => Vec::new(),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::model::{Gvk, Module, ModuleSummary, Resource, Section, SectionKey, Text};
+use crate::model::{Chart, Gvk, Module, ModuleSummary, Resource, Section, SectionKey, Text};
 
 /// Whether types are for what a program sends, or for what it reads back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -30,6 +30,8 @@ pub enum Part {
     Section(Arc<Section>, Arc<SectionContext>, Side),
     /// The rest of a module, such as the file that exports its names.
     Index(Arc<Module>),
+    /// The whole module of a chart.
+    Chart(Arc<Chart>),
     /// The root of the package.
     Root(Vec<ModuleSummary>),
     /// Every module at once, without shared shapes, for a language that prints the whole package.

@@ -1,6 +1,7 @@
 //! The Python SDK.
 
 mod aliases;
+mod chart;
 mod classes;
 mod enums;
 mod fields;
@@ -63,6 +64,7 @@ impl Backend for Python {
             Part::Section(section, context, side) => (&section.module, sections::files(sdk, section, context, *side)),
             Part::Index(module) => (&module.id, index_files(module)),
             Part::Root(modules) => return project::files(sdk, modules),
+            Part::Chart(chart) => return vec![chart::file(sdk, chart)],
             Part::Whole(_) => return Vec::new(),
         };
         in_folder(&format!("{}/{}/{}", sdk.import_name, names::module(&id.label), names::module(&id.version)), files)

@@ -105,7 +105,7 @@ impl Declarer<'_> {
         let api_versions = api_versions.iter().map(|(group, version)| format!("{group}/{version}")).collect();
         DeclaredModule {
             digest: Digest::of(&(self.package, &id)),
-            summary: ModuleSummary { id, api_versions },
+            summary: ModuleSummary { id, api_versions, is_chart: false },
             members,
         }
     }

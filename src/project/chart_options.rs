@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::config::Source;
-use crate::config::source::{Address, Chart, SourceLocation};
+use crate::config::source::{Address, Chart};
 use crate::diagnostic::{Code, Diagnostic};
 
 /// These hold for every `helm:` source of the command line.
@@ -21,7 +21,7 @@ pub struct ChartOptions {
 impl ChartOptions {
     /// `sources` are those of the command line. An option that none of them takes is an error.
     pub(super) fn apply(&self, sources: &mut [Source]) -> Result<(), Diagnostic> {
-        let mut charts: Vec<&mut Chart> = sources.iter_mut().filter_map(chart_of).collect();
+        let mut charts: Vec<&mut Chart> = sources.iter_mut().filter_map(Source::chart_mut).collect();
         if charts.is_empty() && *self != Self::default() {
             let error = Diagnostic::error(Code::Usage, "there are options for a chart, but no `helm:` SOURCE");
             return Err(error.help("in k8sgen.toml, a chart's `repository` and `values` stand in its source's table"));
@@ -48,8 +48,3 @@ impl ChartOptions {
 
 const REPOSITORY_HELP: &str =
     "write `helm:CHART --repo https://example.com/charts`, or for a registry `helm:oci://example.com/charts/CHART`";
-
-fn chart_of(source: &mut Source) -> Option<&mut Chart> {
-    let Source::Remote(remote) = source else { return None };
-    if let SourceLocation::Helm(chart) = &mut remote.location { Some(chart) } else { None }
-}

@@ -21,7 +21,7 @@ pub struct Cleaned {
 /// Loads the project to clean. It needs no sources, since the manifest says what to remove.
 pub fn load(mut request: ProjectRequest) -> Result<Project, Vec<Diagnostic>> {
     let uses_config = request.overrides.out.is_none() && request.paths.config_file().is_some();
-    if request.sources.is_empty() && !uses_config {
+    if !request.names_a_package() && !uses_config {
         // A package must have a source, but this one is never read.
         request.sources.push(Source::Builtin.to_string());
     }

@@ -9,12 +9,12 @@ use super::Project;
 use super::request::{ProjectRequest, parse_sources};
 use super::used_by::{Usage, UsedBy};
 use super::validate::{Report, refuse_second_stdin};
-use crate::build::Builder;
+use crate::build::{Builder, Models};
 use crate::config::{Config, FILE_NAME, Language, PackageConfig, Source};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::diff::Diff;
 use crate::lang;
-use crate::model::{Module, Package};
+use crate::model::Package;
 use crate::progress::Progress;
 use crate::source::{Policy, Revision};
 
@@ -60,6 +60,11 @@ pub fn compare(
     let used_by = UsedBy::read(used_by)?;
     let (mut packages, builders) = match (base, &request.sources[..]) {
         (Some(revision), _) => since_revision(revision, request, progress, warnings)?,
+        (None, []) if request.charts.len() == 2 => between_charts(request, progress)?,
+        (None, _) if !request.charts.is_empty() => {
+            let error = Diagnostic::error(Code::Usage, "`diff` compares two charts, with no SOURCE beside them");
+            return Err(error.help("run `k8sgen diff --chart OLD --chart NEW`").into());
+        }
         (None, [old, new]) => between_sources(old, new, request, progress, warnings)?,
         (None, [_]) if request.paths.config_file().is_some() => against_source(request, progress, warnings)?,
         (None, _) => {
@@ -78,7 +83,7 @@ pub fn compare(
 struct LoadedPackage {
     config: PackageConfig,
     name: String,
-    modules: Vec<Arc<Module>>,
+    models: Models,
     warnings: Vec<Diagnostic>,
 }
 
@@ -131,8 +136,19 @@ fn between_projects(
     let (before, after) = both(rayon::join(|| load(&mut old.readers(progress)[0]), || load(&mut builders[0])))?;
 
     warnings.extend(merge_warnings(before.warnings, after.warnings));
-    let diff = Diff::between(&before.modules, &after.modules, &after.config.settings.languages);
+    let diff = before.models.diff(&after.models, &after.config.settings.languages);
     Ok((vec![PackageDiff::new(old.config.file.as_ref().map(|_| before.name), diff)], builders))
+}
+
+/// Compares the values of the two charts that `request` names.
+fn between_charts(request: &ProjectRequest, progress: &Arc<Progress>) -> Fallible<Compared> {
+    let mut old = request.load()?;
+    let mut new = old.clone();
+    new.config.packages[0].charts = old.config.packages[0].charts.split_off(1);
+    let mut builders = new.readers(progress);
+    let (before, after) = both(rayon::join(|| load(&mut old.readers(progress)[0]), || load(&mut builders[0])))?;
+    let diff = Diff::default().with_chart(&before.models.charts[0], &after.models.charts[0]);
+    Ok((vec![PackageDiff::new(None, diff)], builders))
 }
 
 /// Compares each package of the project with the same package as the git revision has it.
@@ -172,16 +188,16 @@ fn compare_packages(
     for after in new {
         let position = old.iter().position(|before| base::is_same_package(&before.config, &after.config, today));
         let diff = match position.map(|position| old.remove(position)) {
-            Some(before) if !before.modules.is_empty() => {
-                Diff::between(&before.modules, &after.modules, &after.config.settings.languages)
-                    .with_sdks(&lang::sdks(&before.package(renamed)), &lang::sdks(&after.package(None)))
-            }
-            _ => Diff::between(&[], &after.modules, NO_LANGUAGES),
+            Some(before) if !before.models.is_empty() => before
+                .models
+                .diff(&after.models, &after.config.settings.languages)
+                .with_sdks(&lang::sdks(&before.package(renamed)), &lang::sdks(&after.package(None))),
+            _ => Models::default().diff(&after.models, NO_LANGUAGES),
         };
         diffs.push(PackageDiff::new(Some(after.name), diff));
     }
     for removed in old {
-        diffs.push(PackageDiff::new(Some(removed.name), Diff::between(&removed.modules, &[], NO_LANGUAGES)));
+        diffs.push(PackageDiff::new(Some(removed.name), removed.models.diff(&Models::default(), NO_LANGUAGES)));
     }
     diffs
 }
@@ -194,8 +210,8 @@ impl LoadedPackage {
 
 fn load(builder: &mut Builder) -> Result<LoadedPackage, Vec<Diagnostic>> {
     let mut diagnostics = Vec::new();
-    let Some(modules) = builder.models(&mut diagnostics) else { return Err(diagnostics) };
-    Ok(LoadedPackage { config: builder.config().clone(), name: builder.name().into(), modules, warnings: diagnostics })
+    let Some(models) = builder.models(&mut diagnostics) else { return Err(diagnostics) };
+    Ok(LoadedPackage { config: builder.config().clone(), name: builder.name().into(), models, warnings: diagnostics })
 }
 
 /// A package whose folders held no schema yet is empty, so that all of it counts as added.
@@ -204,7 +220,7 @@ fn load_or_empty(mut builder: Builder) -> Result<LoadedPackage, Vec<Diagnostic>>
     let is_local = config.sources.iter().all(|source| matches!(source, Source::Path(_)));
     match load(&mut builder) {
         Err(errors) if is_local && errors.iter().any(|error| error.is_error() && error.code == Code::NoSchema) => {
-            Ok(LoadedPackage { config, name, modules: Vec::new(), warnings: Vec::new() })
+            Ok(LoadedPackage { config, name, models: Models::default(), warnings: Vec::new() })
         }
         result => result,
     }

@@ -59,10 +59,11 @@ pub enum Readiness {
     Empty,
 }
 
-/// Without `sources`, the configuration names the schemas that are found below the working folder.
+/// Without `sources` and `charts`, the configuration names the schemas that are found below the working folder.
 pub fn init(
     sources: &[String],
-    charts: &ChartOptions,
+    charts: &[String],
+    options: &ChartOptions,
     overrides: &PackageOverrides,
     force: bool,
     progress: &Arc<Progress>,
@@ -72,7 +73,8 @@ pub fn init(
         let error = Diagnostic::error(Code::InTheWay, format!("{FILE_NAME} exists already"));
         return Err(error.help("pass `--force` to replace it").into());
     }
-    let roots = if sources.is_empty() { vec![Path::new(".")] } else { sources.iter().map(Path::new).collect() };
+    let searches = sources.is_empty() && charts.is_empty();
+    let roots = if searches { vec![Path::new(".")] } else { sources.iter().map(Path::new).collect() };
     let roots: Vec<&Path> = roots.into_iter().filter(|root| root.is_dir() || root.is_file()).collect();
     let (files, programs) = rayon::join(|| find_schema_files(&roots, overrides, progress), Programs::find);
 
@@ -83,22 +85,22 @@ pub fn init(
         let builtin = files.iter().any(|file| file.is_builtin && is_source(&file.path))
             || sources.iter().any(|text| text.starts_with("kubernetes:"));
         let name = overrides.name.as_deref().unwrap_or(if builtin { "kubernetes" } else { "crds" });
-        let text = config_text(name, sources, charts, overrides, &programs.languages())?;
+        let text = config_text(name, sources, charts, options, overrides, &programs.languages())?;
         Config::from_toml(&text, path, lang::all()).map(|config| (text, config, builtin))
     };
     let faults_of = |sources: &[String]| {
         configure(sources).map_or_else(|errors| errors, |(_, config, _)| try_build(config, progress))
     };
     let mut proposal = match sources {
-        [] => propose(&files, &faults_of),
+        [] if searches => propose(&files, &faults_of),
         given => Proposal { sources: given.into(), ..Proposal::default() },
     };
-    let is_empty = proposal.sources.is_empty();
+    let is_empty = searches && proposal.sources.is_empty();
     proposal.sources.extend(is_empty.then(|| DEFAULT_SOURCE.into()));
 
     let (text, config, builtin) = configure(&proposal.sources)?;
     let package = config.packages[0].clone();
-    let is_tried = !is_empty && package.sources.iter().all(is_local);
+    let is_tried = !is_empty && package.all_sources().all(is_local);
     let faults = if is_tried { try_build(config, progress) } else { Vec::new() };
 
     fs::write(path, text).map_err(|error| Diagnostic::io("write", path, &error))?;
@@ -120,7 +122,7 @@ pub fn init(
         .next_step(&Package { name: name.clone(), builtin, settings: package.settings }, &with_slashes(&package.out));
     Ok(Initialized {
         package: name,
-        sources: proposal.sources.iter().map(|source| without_credentials(source)).collect(),
+        sources: proposal.sources.iter().chain(charts).map(|source| without_credentials(source)).collect(),
         readiness,
         passed_over: proposal.passed_over,
         alternatives: proposal.alternatives,

@@ -16,6 +16,8 @@ use crate::source::Policy;
 pub struct ProjectRequest {
     /// The sources of one package. If there are none, the packages are those of the configuration file.
     pub sources: Vec<String>,
+    /// The charts of that package.
+    pub charts: Vec<String>,
     pub chart_options: ChartOptions,
     pub overrides: PackageOverrides,
     pub paths: ProjectPaths,
@@ -45,19 +47,23 @@ pub struct ProjectPaths {
 impl ProjectRequest {
     /// Makes the project. Each call reads the configuration file afresh.
     pub fn load(&self) -> Result<Project, Vec<Diagnostic>> {
-        let mut sources = parse_sources(&self.sources)?;
-        self.chart_options.apply(&mut sources)?;
+        let package = parse_package(&self.sources, &self.charts, &self.chart_options)?;
         let mut config = match self.config_file()? {
             Some(file) => read_config(&file)?,
-            None => config_of(default_package(sources)),
+            None => config_of(package),
         };
         self.overrides.apply(&mut config)?;
         Ok(self.paths.project(config, self.policy))
     }
 
+    /// Whether the command line itself says what to build.
+    pub fn names_a_package(&self) -> bool {
+        !self.sources.is_empty() || !self.charts.is_empty()
+    }
+
     /// The file that [`Self::load`] reads. It reads none if the sources are given.
     pub fn config_file(&self) -> Result<Option<PathBuf>, Diagnostic> {
-        if !self.sources.is_empty() {
+        if self.names_a_package() {
             return Ok(None);
         }
         let Some(file) = self.paths.config_file() else {
@@ -104,6 +110,20 @@ pub(super) fn default_package(sources: Vec<Source>) -> PackageConfig {
     let mut package = PackageConfig::new(sources);
     package.settings.set_languages(&[lang::default()]);
     package
+}
+
+/// The package of a command line's sources and charts.
+pub(super) fn parse_package(
+    sources: &[String],
+    charts: &[String],
+    options: &ChartOptions,
+) -> Result<PackageConfig, Vec<Diagnostic>> {
+    let mut all = parse_sources(&[sources, charts].concat())?;
+    options.apply(&mut all)?;
+    let charts = all.split_off(sources.len()).into_iter().map(Source::into_typed_chart).collect::<Result<_, _>>()?;
+    let mut package = PackageConfig { charts, ..default_package(all) };
+    package.complete_charts();
+    Ok(package)
 }
 
 /// The configuration of one package that comes from no file.

@@ -14,7 +14,6 @@ use crate::build::Builder;
 use crate::config::source::Remote;
 use crate::config::{Config, FILE_NAME, PackageConfig};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::diff::Diff;
 use crate::output::MANIFEST;
 use crate::progress::Progress;
 use crate::source::{LOCK_FILE, Pin, Policy, Resolved, Resolver};
@@ -36,6 +35,8 @@ pub struct PinUpdate {
     /// The source's pin, or else the one that it had before its version or its options were changed.
     pub old: Option<Pin>,
     pub new: Resolved,
+    /// Whether the pin of another source tells the same, as it does for a chart that is both typed and a source.
+    pub is_shared: bool,
     /// What stands for the source before the update, unless the lock file gives that.
     stand_in: Option<Resolved>,
 }
@@ -132,7 +133,13 @@ fn fetch_latest(
             // A source without a pin has its latest content on both sides, so that the others can still be compared.
             _ => Some(new.clone()),
         };
-        updates.push(PinUpdate { remote: remote.clone(), old, new, stand_in });
+        updates.push(PinUpdate {
+            remote: remote.clone(),
+            old,
+            new,
+            is_shared: has_pin_of_another(remote, remotes),
+            stand_in,
+        });
     }
     progress.finish();
     Ok(updates)
@@ -160,7 +167,7 @@ fn compare(builder: &mut Builder, pins: &[PinUpdate]) -> Result<Option<PackageUp
     } else {
         None
     };
-    let diff = old.map(|old| Diff::between(&old, &new, &builder.config().settings.languages));
+    let diff = old.map(|old| old.diff(&new, &builder.config().settings.languages));
     let diff = diff.map(|diff| PackageDiff::new(Some(builder.name().into()), diff));
     Ok(Some(PackageUpdate { package: builder.name().into(), diff, unknown_past }))
 }
@@ -207,7 +214,7 @@ fn choose_sources<'a>(names: &[String], config: &'a Config) -> Result<Vec<&'a Re
         for name in names {
             chosen.extend(sources_named(name, config, &sources)?);
         }
-        sources.retain(|remote| chosen.contains(remote));
+        sources.retain(|remote| chosen.iter().any(|own| own == remote || own.shares_pin_with(remote)));
     }
     Ok(sources)
 }
@@ -226,12 +233,17 @@ fn sources_named<'a>(name: &str, config: &Config, all: &[&'a Remote]) -> Result<
     if !of_package.is_empty() {
         return Ok(of_package);
     }
-    let partial = matching(&|remote| remote.location.to_string().contains(name));
+    let partial = matching(&|remote| remote.location.to_string().contains(name) && !has_pin_of_another(remote, all));
     match partial.len() {
         1 => Ok(partial),
         0 => Err(bad_choice(format!("no pinned source is named `{name}`"), all)),
         _ => Err(bad_choice(format!("`{name}` fits several sources"), &partial)),
     }
+}
+
+/// Whether this is a typed chart whose pin is written into that of one of the sources.
+fn has_pin_of_another(remote: &Remote, sources: &[&Remote]) -> bool {
+    remote.is_typed_chart() && sources.iter().any(|source| source.shares_pin_with(remote))
 }
 
 fn bad_choice(message: String, candidates: &[&Remote]) -> Diagnostic {
@@ -244,7 +256,7 @@ fn bad_choice(message: String, candidates: &[&Remote]) -> Diagnostic {
 }
 
 fn has_source(package: &PackageConfig, remote: &Remote) -> bool {
-    package.sources.iter().filter_map(|source| source.remote()).any(|own| own.location == remote.location)
+    package.all_sources().filter_map(|source| source.remote()).any(|own| own.location == remote.location)
 }
 
 /// What people call a source: its `name`, or else its text.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::Project;
 use crate::build::Outcome;
 use crate::config::source::Remote;
-use crate::config::{Config, Source};
+use crate::config::{Config, PackageConfig, Source};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::progress::Progress;
 use crate::source::{Resolved, Resolver, can_pin, vendor};
@@ -67,7 +67,7 @@ pub(super) fn pinnable_sources(config: &Config) -> Vec<&Remote> {
 
 fn remote_sources(config: &Config) -> Vec<&Remote> {
     let mut remotes = Vec::new();
-    for remote in config.packages.iter().flat_map(|package| &package.sources).filter_map(Source::remote) {
+    for remote in config.packages.iter().flat_map(PackageConfig::all_sources).filter_map(Source::remote) {
         if !remotes.contains(&remote) {
             remotes.push(remote);
         }

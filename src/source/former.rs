@@ -18,7 +18,8 @@ pub fn find_pin<'a>(key: &PinKey, abandoned: &'a [Pin]) -> Option<&'a Pin> {
         &has_same_name,
         &|old| series(&old.source) == series(&key.source),
     ];
-    let alike = likenesses.map(|is_alike| abandoned.iter().filter(|pin| is_alike(&pin.key)).collect::<Vec<_>>());
+    let of_same_use = || abandoned.iter().filter(|pin| pin.key.is_of_typed_chart() == key.is_of_typed_chart());
+    let alike = likenesses.map(|is_alike| of_same_use().filter(|pin| is_alike(&pin.key)).collect::<Vec<_>>());
     alike.into_iter().find(|pins| !pins.is_empty()).filter(|pins| pins.len() == 1)?.pop()
 }
 

@@ -1,18 +1,20 @@
-//! The CRDs of a chart, through the user's helm.
+//! The CRDs of a chart, or the files that describe its values, through the user's helm.
 
 mod api_versions;
 mod files;
 pub mod missing_value;
 mod rendered;
+pub mod values_files;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use super::snapshot::Snapshot;
+use super::snapshot::{Blob, Snapshot};
 use super::{file, program};
 use crate::config::source::{Address, Chart};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::model::ChartAddress;
 use crate::paths::canonical;
 
 /// The version of Kubernetes that a chart is rendered for by default. Helm's own default differs between its builds.
@@ -87,17 +89,50 @@ pub fn fetch(chart: &Chart, version: Option<&str>, digest: Option<&str>) -> Resu
     // Helm runs in an empty folder, where it cannot mistake the name of a chart for a path.
     let temporary = program::temporary_folder()?;
     let folder = temporary.path();
-    match local_path(chart) {
-        Some(_) if chart.version.is_some() => {
+    if let Some(path) = local_path(chart) {
+        refuse_version(chart)?;
+        return if chart.is_typed {
+            typed(&path)
+        } else {
+            Renderer { chart, path: &canonical(&path), folder }.render()
+        };
+    }
+    let archive = pull(chart, version, folder)?;
+    let rendering = match chart.is_typed {
+        true => typed(&archive).map_err(|mut error| {
+            error.replace(&archive.to_string_lossy(), "the archive");
+            error
+        }),
+        false => Renderer { chart, path: &archive, folder }.render_as_pinned(digest),
+    };
+    Ok(Rendering { version: version_of(&archive, folder)?, ..rendering? })
+}
+
+/// A chart whose values get types is not rendered. Its own files stand for it.
+fn typed(path: &Path) -> Result<Rendering, Diagnostic> {
+    let mut snapshot = Snapshot::default();
+    for (name, text) in values_files::read(path)? {
+        snapshot.insert(&name, Blob::new(text.into_bytes()));
+    }
+    Ok(Rendering::complete(snapshot))
+}
+
+/// Fails if a local chart is given a version.
+pub fn refuse_version(chart: &Chart) -> Result<(), Diagnostic> {
+    match chart.version {
+        Some(_) => {
             Err(Diagnostic::error(Code::InvalidConfig, "a local chart has no versions").help("drop the `@VERSION`"))
         }
-        Some(path) => Renderer { chart, path: &canonical(&path), folder }.render(),
-        None => {
-            let archive = pull(chart, version, folder)?;
-            let version = version_of(&archive, folder)?;
-            Ok(Rendering { version, ..Renderer { chart, path: &archive, folder }.render_as_pinned(digest)? })
-        }
+        None => Ok(()),
     }
+}
+
+/// How a program names a chart that is not local.
+pub fn address(chart: &Chart) -> ChartAddress {
+    let named = in_repository(chart);
+    let Chart { reference, repository, .. } = named.as_ref().unwrap_or(chart);
+    let repository = repository.as_ref().map(|url| url.public().trim_end_matches('/').to_owned());
+    ChartAddress { chart: reference.public(), repository }
 }
 
 fn helm(folder: &Path, args: &[&str]) -> Command {

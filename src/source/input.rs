@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::chart::ChartInput;
 use super::snapshot::Blob;
 use crate::diagnostic::Diagnostic;
 use crate::stamp::Stamp;
@@ -28,6 +29,8 @@ pub enum Content {
 pub struct Scan {
     /// The inputs, in the order in which they are merged.
     pub inputs: Vec<Input>,
+    /// The charts whose values get types.
+    pub charts: Vec<ChartInput>,
     /// The digest of each pinned source, as the lock file has it.
     pub pins: Vec<String>,
     pub diagnostics: Vec<Diagnostic>,

@@ -31,6 +31,13 @@ pub struct PinKey {
 }
 
 impl PinKey {
+    /// The options of a chart whose values get types. Its pin covers the files that those are read from.
+    pub const TYPED_CHART: &str = "chart";
+
+    pub fn is_of_typed_chart(&self) -> bool {
+        self.options.as_deref() == Some(Self::TYPED_CHART)
+    }
+
     /// The key that sorts first among those of this source.
     pub fn without_options(&self) -> Self {
         Self { source: self.source.clone(), options: None }
@@ -77,7 +84,40 @@ struct LockHeader {
 struct LockFile {
     format: u32,
     #[serde(default)]
-    pin: Vec<Pin>,
+    pin: Vec<WrittenPin>,
+}
+
+/// The pin of a typed chart is written into that of a source of the same chart, so that their version stands once.
+#[derive(Serialize, Deserialize)]
+struct WrittenPin {
+    #[serde(flatten)]
+    pin: Pin,
+    #[serde(rename = "chart-digest", skip_serializing_if = "Option::is_none")]
+    chart_digest: Option<String>,
+}
+
+impl WrittenPin {
+    fn of_each(pins: Pins) -> Vec<Self> {
+        let (charts, others): (Vec<Pin>, Vec<Pin>) = pins.into_values().partition(|pin| pin.key.is_of_typed_chart());
+        let mut written: Vec<Self> = others.into_iter().map(|pin| Self { pin, chart_digest: None }).collect();
+        for chart in charts {
+            let is_host =
+                |host: &&mut Self| host.pin.key.source == chart.key.source && host.pin.version == chart.version;
+            match written.iter_mut().find(is_host) {
+                Some(host) => host.chart_digest = Some(chart.digest),
+                None => written.push(Self { pin: chart, chart_digest: None }),
+            }
+        }
+        written.sort_by(|left, right| left.pin.key.cmp(&right.pin.key));
+        written
+    }
+
+    fn into_pins(self) -> impl Iterator<Item = Pin> {
+        let Self { pin, chart_digest } = self;
+        let key = PinKey { source: pin.key.source.clone(), options: Some(PinKey::TYPED_CHART.into()) };
+        let chart = chart_digest.map(|digest| Pin { version: pin.version.clone(), ..Pin::new(key, digest) });
+        [pin].into_iter().chain(chart)
+    }
 }
 
 /// A file that does not exist has no pins.
@@ -109,7 +149,8 @@ fn parse(text: &str) -> Result<Vec<Pin>, Diagnostic> {
         let message = format!("{LOCK_FILE} has format {format}, and this k8sgen reads up to format {FORMAT}");
         return Err(Diagnostic::error(Code::NewerFormat, message).help("a newer release wrote it: upgrade k8sgen"));
     }
-    let LockFile { pin: pins, .. } = toml::from_str(text).map_err(unreadable)?;
+    let LockFile { pin: written, .. } = toml::from_str(text).map_err(unreadable)?;
+    let pins: Vec<Pin> = written.into_iter().flat_map(WrittenPin::into_pins).collect();
     // A commit becomes an argument of git, so it must not be any other text.
     let is_commit = |id: &&String| [40, 64].contains(&id.len()) && id.bytes().all(|byte| byte.is_ascii_hexdigit());
     match pins.iter().filter_map(|pin| pin.commit.as_ref()).find(|id| !is_commit(id)) {
@@ -132,7 +173,7 @@ pub fn edit(path: &Path, change: impl FnOnce(&mut Pins)) -> Result<(), Diagnosti
 }
 
 fn write(path: &Path, pins: Pins, is_only_writer: bool) -> io::Result<()> {
-    let lock_file = LockFile { format: FORMAT, pin: pins.into_values().collect() };
+    let lock_file = LockFile { format: FORMAT, pin: WrittenPin::of_each(pins) };
     let text = format!("{PREAMBLE}{}", toml::to_string(&lock_file).map_err(io::Error::other)?);
     let _ = fs::remove_file(path.with_file_name(TEMPORARY_FILE));
     // Writers that cannot take turns must not share a temporary file.

@@ -10,7 +10,7 @@ use super::lockfile::{self, LOCK_FILE, Pin, PinKey, Pins};
 use super::mutex::lock;
 use super::remote::{can_pin, pin_key};
 use super::{file, former};
-use crate::config::{Config, Source};
+use crate::config::{Config, PackageConfig, Source};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::schema;
 use crate::stamp::Stamp;
@@ -110,7 +110,7 @@ impl ProjectLock {
             return UnusedPins::default();
         }
         let Some(config) = self.whole_config() else { return UnusedPins::default() };
-        let remotes = config.packages.iter().flat_map(|package| &package.sources).filter_map(Source::remote);
+        let remotes = config.packages.iter().flat_map(PackageConfig::all_sources).filter_map(Source::remote);
         let mut used_keys = BTreeSet::new();
         let mut unpinned_series = BTreeSet::new();
         for remote in remotes.filter(|remote| can_pin(remote)) {

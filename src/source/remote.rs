@@ -26,6 +26,7 @@ impl Resolved {
 /// For a chart or a kustomization, this reads all its files that are on this machine.
 pub fn pin_key(remote: &Remote) -> Result<PinKey, Diagnostic> {
     let options = match &remote.location {
+        SourceLocation::Helm(chart) if chart.is_typed => Some(PinKey::TYPED_CHART.into()),
         SourceLocation::Helm(chart) => helm::options_digest(chart)?,
         SourceLocation::Kustomize(kustomization) => Some(Usage::of(&kustomization.folder).digest()?),
         SourceLocation::Cluster(cluster) => cluster.builtin.then(|| "builtin".into()),
@@ -56,5 +57,15 @@ pub fn input_name(remote: &Remote, file: &str) -> String {
         SourceLocation::Git(repository) if repository.path.is_empty() => format!("{source}#{file}"),
         SourceLocation::Git(_) if !is_in_folder(remote, file) => source.to_string(),
         _ => format!("{source}/{file}"),
+    }
+}
+
+/// The error of a source, which names it in front of the cause.
+pub fn cannot_read(remote: &Remote, cause: &Diagnostic) -> Diagnostic {
+    let source = &remote.location;
+    let error = Diagnostic::error(cause.code, format!("cannot read `{source}`: {}", cause.message)).in_file(source);
+    match &cause.help {
+        Some(help) => error.help(help),
+        None => error,
     }
 }

@@ -15,7 +15,7 @@ use super::helm::missing_value;
 use super::lockfile::{self, LOCK_FILE, Pin, PinKey, Pins};
 use super::mutex::lock;
 use super::pins::{LockContent, ProjectLock};
-use super::remote::{Resolved, can_pin, pin_key};
+use super::remote::{Resolved, can_pin, cannot_read, pin_key};
 use super::store::{LastFetch, Store};
 use super::{former, vendor};
 use crate::config::Config;
@@ -207,13 +207,23 @@ impl Resolver {
             return self.read_followed_cluster(state, remote, key, &watch_cache, pin, warnings).map(Lookup::Found);
         }
         let is_local = !can_pin(remote);
-        if pin.is_none() && self.policy.locked && !is_local {
+        // If only a chart's values have changed, the pin of its old values still gives the version. So does the pin of
+        // a source to the same chart among `charts`, and the other way round.
+        let same_source = pins.range(key.without_options()..).next().filter(|(other, _)| other.source == key.source);
+        let same_source = same_source.map(|(_, pin)| pin);
+        let lender = same_source.filter(|_| key.is_of_typed_chart());
+        if pin.is_none() && lender.is_none() && self.policy.locked && !is_local {
             return Err(self.missing_pin());
         }
         let wanted = match pin {
             Some(pin) => {
                 state.provisional_pins.remove(&key);
                 Some(pin.clone())
+            }
+            None if let Some(lender) = lender => {
+                let earlier = state.provisional_pins.get(&key).cloned();
+                let earlier = earlier.or_else(|| Some(state.downloads.last_fetch(&key)?.pin));
+                earlier.filter(|earlier| earlier.version == lender.version)
             }
             None => self.earlier_fetch(state, &key, is_local),
         };
@@ -225,10 +235,7 @@ impl Resolver {
             let help = "build once without `--offline`, or commit what `k8sgen vendor` writes";
             return Err(Diagnostic::error(Code::Offline, message).help(help));
         }
-        // If only a chart's values have changed, the pin of its old values still gives the version.
-        let same_source = || pins.range(key.without_options()..).next().filter(|(other, _)| other.source == key.source);
-        let pin = pin.or_else(|| Some(same_source()?.1)).cloned();
-        Ok(state.plan_fetch(remote, key, pin))
+        Ok(state.plan_fetch(remote, key, pin.or(same_source).cloned()))
     }
 
     /// An earlier fetch that a source without a pin may use again. A local source always may, since its key covers it.
@@ -346,15 +353,5 @@ impl ResolverState {
             }
             Fetched::Unchanged(resolved) => resolved,
         }
-    }
-}
-
-/// The error of a source, which names it in front of the cause.
-fn cannot_read(remote: &Remote, cause: &Diagnostic) -> Diagnostic {
-    let source = &remote.location;
-    let error = Diagnostic::error(cause.code, format!("cannot read `{source}`: {}", cause.message)).in_file(source);
-    match &cause.help {
-        Some(help) => error.help(help),
-        None => error,
     }
 }

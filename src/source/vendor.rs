@@ -20,7 +20,8 @@ use crate::progress::Progress;
 /// The folder of a source has the source's `name`, or else the end of its text and a digest to tell it from others.
 fn folder_name(remote: &Remote, key: &PinKey) -> String {
     if let Some(name) = &remote.name {
-        return name.clone();
+        // A typed chart may have the name of its source.
+        return if key.is_of_typed_chart() { format!("{name}.chart") } else { name.clone() };
     }
     let words: Vec<&str> =
         key.source.split(|each: char| !each.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();

@@ -122,7 +122,7 @@ impl OutputClaims {
 fn claim_of(package: &PackageConfig, config: &Config) -> (String, String) {
     let package = with_real_paths(package);
     // The pins beside the configuration decide what a remote source gives.
-    let has_remotes = package.sources.iter().any(|source| source.remote().is_some());
+    let has_remotes = package.all_sources().any(|source| source.remote().is_some());
     let pins_folder = config.file.as_deref().filter(|_| has_remotes).map(|file| canonical(&file.with_file_name("")));
     // Another build of k8sgen may generate other code from the same settings.
     let program = env!("K8SGEN_FINGERPRINT");
@@ -133,7 +133,7 @@ fn claim_of(package: &PackageConfig, config: &Config) -> (String, String) {
 fn with_real_paths(package: &PackageConfig) -> PackageConfig {
     let mut package = package.clone();
     let mut paths = vec![&mut package.out];
-    for source in &mut package.sources {
+    for source in package.sources.iter_mut().chain(&mut package.charts) {
         match source {
             Source::Path(path) => paths.push(path),
             Source::Remote(remote) => match &mut remote.location {

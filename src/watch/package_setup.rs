@@ -32,7 +32,7 @@ impl PackageSetup {
             let folder = canonical(path);
             outputs_in_sources.extend(outputs.iter().filter(|out| out.starts_with(&folder)).cloned());
         }
-        let has_remotes = config.sources.iter().any(|source| source.remote().is_some());
+        let has_remotes = config.all_sources().any(|source| source.remote().is_some());
         let lock_file = project.config.file.as_ref().filter(|_| has_remotes).map(|file| file.with_file_name(LOCK_FILE));
         Self { config: config.clone(), lock_file, cache_root: project.cache_root.clone(), outputs_in_sources }
     }

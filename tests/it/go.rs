@@ -8,7 +8,8 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use self::program::{Program, go};
+pub use self::program::Program;
+use self::program::go;
 use crate::support::corpus::corpus;
 use crate::support::{Space, awkward, crd, repository, tree};
 

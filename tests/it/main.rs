@@ -2,6 +2,7 @@
 
 mod support;
 
+mod charts;
 mod check;
 mod cluster;
 mod commands;

@@ -1,6 +1,7 @@
 //! Tests against programs that the repository does not build, whose paths come from the environment:
 //! `K8SGEN_CRD2PULUMI`, `K8SGEN_PULUMI` (with its language hosts beside it) and `K8SGEN_PROVIDER`.
 
+mod charts;
 mod comparison;
 mod deployment;
 mod stand_in;

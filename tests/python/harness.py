@@ -6,8 +6,11 @@ import importlib
 import pkgutil
 import types
 import typing
+from unittest import mock
 
 import pulumi
+from google.protobuf.json_format import MessageToDict
+from pulumi.runtime.mocks import MockMonitor
 
 LOOP = asyncio.new_event_loop()
 
@@ -42,6 +45,18 @@ def run(program):
     engine = Engine()
     pulumi.runtime.test(program)()
     return engine.sent
+
+
+def requests(program):
+    """The request that the engine got for each resource, by its name. Unlike the mocks, it shows nulls."""
+    register = MockMonitor.RegisterResource
+    with mock.patch.object(MockMonitor, "RegisterResource", autospec=True, side_effect=register) as calls:
+        run(program)
+    return {call.args[1].name: call.args[1] for call in calls.call_args_list}
+
+
+def inputs(request):
+    return MessageToDict(request.object)
 
 
 def options_of(construct):

@@ -37,7 +37,7 @@ pub enum Expected {
 
 pub const JSON_VALUES: usize = 200_000;
 
-pub const SCALABLE: [Case; 10] = [
+pub const SCALABLE: [Case; 11] = [
     Case { name: "kinds in one module, Python", small: 400, prepare: kinds_in_one_module },
     Case { name: "packages, nothing to do", small: 100, prepare: packages },
     Case { name: "packages with a pin each, nothing to do", small: 40, prepare: pinned_packages },
@@ -47,6 +47,7 @@ pub const SCALABLE: [Case; 10] = [
     Case { name: "files in one folder of a git source", small: 1500, prepare: files_in_git },
     Case { name: "specs merged into one definition", small: 400, prepare: merged_specs },
     Case { name: "fields that refer to one enum of as many values", small: 1000, prepare: shared_enum },
+    Case { name: "keys of a chart, in its values, comments, schema and templates", small: 3000, prepare: chart_keys },
     Case { name: "values of JSON that is cut short", small: JSON_VALUES, prepare: cut_json },
 ];
 
@@ -256,4 +257,20 @@ fn commit(folder: &Path) {
         git.env("GIT_CONFIG_GLOBAL", "/dev/null").env("GIT_CONFIG_NOSYSTEM", "1");
         measure::run(git.args(settings).args(args).current_dir(folder), 0);
     }
+}
+
+fn chart_keys(folder: &Path, count: usize) -> Invocation {
+    let each = |text: fn(usize) -> String| (0..count).map(text).collect::<String>();
+    let values = each(|n| format!("# -- Key {n}.\nkey{n}:\n  size: {n}\n  # hidden{n}: true\n"));
+    let properties = each(|n| format!(r##""key{n}": {{"$ref": "#/$defs/d{n}"}},"##));
+    let definitions = each(|n| format!(r#""d{n}": {{"type": "object"}},"#));
+    let schema = format!(r#"{{"properties": {{{properties} "a": {{}}}}, "$defs": {{{definitions} "a": {{}}}}}}"#);
+    let template = each(|n| format!("{{{{ $v{n} := .Values.key{n} }}}}{{{{ $v{n}.read{n} }}}}\n"));
+    fs::create_dir_all(folder.join("chart/templates")).unwrap();
+    let files = [("values.yaml", values), ("values.schema.json", schema), ("templates/a.yaml", template)];
+    for (name, text) in files.into_iter().chain([("Chart.yaml", "name: a".into())]) {
+        fs::write(folder.join("chart").join(name), text).unwrap();
+    }
+    let expected = Expected::SdkWith(format!("read{}", count - 1));
+    Invocation { args: vec!["build", "--chart", "helm:./chart"], expected }
 }

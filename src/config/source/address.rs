@@ -26,6 +26,12 @@ impl Address {
         }
     }
 
+    /// The address without a user, a password or a query, as generated code may hold it.
+    pub fn public(&self) -> String {
+        let shown = self.to_string();
+        shown.split(['?', '#']).next().unwrap_or_default().to_owned()
+    }
+
     pub fn secret(&self) -> &str {
         &self.0
     }

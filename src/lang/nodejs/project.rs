@@ -1,6 +1,6 @@
 //! The root of the npm package: the runtime, the indexes, and the modules that no schema describes.
 
-use super::index::{self, FolderIndex, GroupFolders};
+use super::index::{self, FolderIndex};
 use super::js_and_ts::JsAndTs;
 use super::names::{self, UPSTREAM};
 use super::settings::NodeSdk;
@@ -14,6 +14,7 @@ use crate::lang::text::{put, uncapitalised};
 use crate::model::{ModuleId, ModuleSummary, Package};
 
 const RUNTIME: Template = Template::new(include_str!("files/_runtime.js"));
+const CHARTS: Template = Template::new(include_str!("files/_charts.js"));
 const BUILD: Template = Template::new(include_str!("files/_build.js"));
 const TSCONFIG: Template = Template::new(include_str!("files/tsconfig.json"));
 const PULUMI_TYPES: Template = Template::new(include_str!("files/_pulumi.d.ts"));
@@ -27,7 +28,10 @@ pub fn files(sdk: &NodeSdk, modules: &[ModuleSummary]) -> Vec<File> {
     files.extend(utilities(package).files("utilities"));
 
     let mut groups = index::group_folders(modules.iter().map(|module| &module.id));
-    files.extend(types_folder(package, modules, &groups));
+    files.extend(types_folder(package, modules));
+    if modules.iter().any(|module| module.is_chart) {
+        files.extend(JsAndTs::by_hand(CHARTS).files("_charts"));
+    }
     if package.builtin {
         groups.entry("apiextensions".into()).or_default();
         files.extend(CUSTOM_RESOURCES.iter().flat_map(custom_resource));
@@ -83,7 +87,8 @@ fn utilities(package: &Package) -> JsAndTs {
 }
 
 /// The files of `types.input`, `types.output` and `types.enums`.
-fn types_folder(package: &Package, modules: &[ModuleSummary], groups: &GroupFolders) -> Vec<File> {
+fn types_folder(package: &Package, modules: &[ModuleSummary]) -> Vec<File> {
+    let groups = &index::group_folders(modules.iter().filter(|module| !module.is_chart).map(|module| &module.id));
     let mut files = Vec::new();
     for side in Side::BOTH {
         let mut code = if package.builtin && side == Side::Input { provider::setting_groups() } else { JsAndTs::new() };
@@ -125,7 +130,7 @@ fn custom_resource(&CustomResource { class, suffix, summary }: &CustomResource) 
 /// Tells Pulumi where the resources of each API version are. A module cannot do that itself, since it may never load.
 fn registrations(out: &mut String, package: &Package, modules: &[ModuleSummary]) {
     put!(out);
-    for ModuleSummary { id, api_versions } in modules {
+    for ModuleSummary { id, api_versions, .. } in modules {
         for api_version in api_versions {
             put!(out, "runtime.registerModule({}, () => require(\"./{}\"));", quoted(api_version), names::folder(id));
         }

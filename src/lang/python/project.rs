@@ -7,12 +7,12 @@ use super::index::{ExportedFile, Exports};
 use super::local_components::{ComponentFile, KUSTOMIZE, YAML};
 use super::settings::PythonSdk;
 use super::text::{header, quoted};
-use super::{names, provider, pyproject};
+use super::{chart, names, provider, pyproject};
 use crate::lang::custom_resource::{CUSTOM_RESOURCES, CustomResource};
 use crate::lang::file::{File, NOTICE, description, in_folder};
 use crate::lang::template::Template;
 use crate::lang::text::put;
-use crate::model::ModuleSummary;
+use crate::model::{Chart, ModuleSummary};
 
 const RUNTIME: Template = Template::new(include_str!("files/_runtime.py"));
 const CUSTOM_RESOURCE: Template = Template::new(include_str!("files/CustomResource.py.in"));
@@ -45,8 +45,12 @@ pub fn files(sdk: &PythonSdk, modules: &[ModuleSummary]) -> Vec<File> {
         root.files
             .push(ExportedFile { stem: "provider".into(), classes: vec!["Provider".into(), "ProviderArgs".into()] });
     }
+    files.extend(chart::shared_files(sdk, modules));
     for (group, exports) in &groups {
-        let text = exports.text(&format!("The versions of {group}."), Depth::Group, &[]);
+        let is_of_charts = group == Chart::LABEL && modules.iter().any(|module| module.is_chart);
+        let summary =
+            if is_of_charts { "Helm charts with typed values.".into() } else { format!("The versions of {group}.") };
+        let text = exports.text(&summary, Depth::Group, &[]);
         files.push(File::new(format!("{group}/__init__.py"), text));
     }
     files.push(root_index(sdk, modules, &root));
@@ -108,7 +112,7 @@ fn root_index(sdk: &PythonSdk, modules: &[ModuleSummary], exports: &Exports) -> 
     put!(out, "_register(");
     put!(out, "    __name__,");
     put!(out, "    {{");
-    for ModuleSummary { id, api_versions } in modules {
+    for ModuleSummary { id, api_versions, .. } in modules {
         let path = format!("{}.{}", names::module(&id.label), names::module(&id.version));
         for api_version in api_versions {
             put!(out, "        {}: {},", quoted(api_version), quoted(&path));

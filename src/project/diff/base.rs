@@ -34,6 +34,9 @@ pub fn config_at(
         for source in std::mem::take(&mut package.sources) {
             package.sources.extend(copier.copy_source(source)?);
         }
+        for chart in std::mem::take(&mut package.charts) {
+            package.charts.extend(copier.copy_source(chart)?);
+        }
     }
     Ok(config)
 }

@@ -7,28 +7,34 @@ use crate::config::source::{Chart, SourceLocation};
 use crate::config::{Language, Source};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::project::chart_options::ChartOptions;
-use crate::project::request::{PackageOverrides, parse_sources};
+use crate::project::request::{PackageOverrides, parse_package};
 
 /// `languages` count unless the overrides have some.
 pub fn config_text(
     name: &str,
     sources: &[String],
-    charts: &ChartOptions,
+    charts: &[String],
+    options: &ChartOptions,
     overrides: &PackageOverrides,
     languages: &[Language],
 ) -> Result<String, Vec<Diagnostic>> {
     let PackageOverrides { out, include, exclude, .. } = overrides;
     let languages = if overrides.languages.is_empty() { languages } else { &overrides.languages };
     let languages: Vec<&str> = languages.iter().map(|language| language.name()).collect();
-    let mut parsed = parse_sources(sources)?;
-    charts.apply(&mut parsed)?;
-    let entries: Vec<Value> =
-        sources.iter().zip(&parsed).map(|(text, source)| entry(text, source)).collect::<Result<_, _>>()?;
+    let package = parse_package(sources, charts, options)?;
+    let entries = |texts: &[String], parsed: &[Source]| -> Result<Vec<Value>, Diagnostic> {
+        texts.iter().zip(parsed).map(|(text, source)| entry(text, source)).collect()
+    };
 
     let mut text = format!("required-version = \">={}\"\n\n[[package]]\n", env!("CARGO_PKG_VERSION"));
     let mut set = |key: &str, value: Value| text += &format!("{key} = {value}\n");
     set("name", name.into());
-    set("sources", entries.into());
+    if !sources.is_empty() || charts.is_empty() {
+        set("sources", entries(sources, &package.sources)?.into());
+    }
+    if !charts.is_empty() {
+        set("charts", entries(charts, &package.charts)?.into());
+    }
     set("languages", languages.into());
     set("out", out.as_deref().map_or_else(|| "sdk".into(), with_slashes).into());
     if !include.is_empty() {

@@ -1,5 +1,6 @@
 //! The files of a chart on this machine, which is a folder or an archive.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::fs;
@@ -8,7 +9,7 @@ use std::path::{Component, Path, PathBuf};
 
 use flate2::bufread::GzDecoder;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::schema::limits;
 use crate::source::file;
 use crate::source::filter::Filter;
@@ -36,18 +37,45 @@ pub fn list(path: &Path) -> Result<Vec<PathBuf>, Diagnostic> {
     Ok(files.filter(|file| !is_ignored_file(file.file_name().unwrap_or_default())).collect())
 }
 
-/// Reads a chart, and unpacks it and its subcharts where they are archives.
-pub fn read(path: &Path) -> Result<ChartFiles, Diagnostic> {
-    let mut unpacker = Unpacker { files: ChartFiles::new(), bytes_left: limits::FILE_BYTES };
+/// A file of a chart, which is read from the disk only when it is needed.
+pub enum StoredFile {
+    OnDisk(PathBuf),
+    Unpacked(Vec<u8>),
+}
+
+impl StoredFile {
+    pub fn bytes(&self) -> Result<Cow<'_, [u8]>, Diagnostic> {
+        match self {
+            Self::OnDisk(path) => file::read(path).map(Cow::Owned),
+            Self::Unpacked(bytes) => Ok(bytes.into()),
+        }
+    }
+}
+
+/// Finds the files of a chart, and unpacks it and its subcharts where they are archives.
+pub fn index(path: &Path) -> Result<BTreeMap<PathBuf, StoredFile>, Diagnostic> {
+    let mut unpacker = Unpacker { files: BTreeMap::new(), bytes_left: limits::CHART_BYTES, entries: 0 };
     for file in list(path)? {
-        let bytes = file::read(&file)?;
-        let added = match file.strip_prefix(path) {
-            Ok(name) if file != path => unpacker.add(name.into(), bytes),
-            _ => unpacker.unpack(Path::new(""), &bytes),
+        let unpacked = match file.strip_prefix(path) {
+            Ok(name) if file != path => match folder_of_archive(name) {
+                Some(folder) => unpacker.unpack(&folder, &file::read(&file)?, 1),
+                None => {
+                    unpacker.files.insert(name.into(), StoredFile::OnDisk(file));
+                    continue;
+                }
+            },
+            _ => unpacker.unpack(Path::new(""), &file::read(&file)?, 0),
         };
-        added.map_err(|error| Diagnostic::io("unpack", &file, &error))?;
+        unpacked.map_err(|error| match error.kind() {
+            io::ErrorKind::FileTooLarge => Diagnostic::error(Code::Limit, format!("{} {error}", file.display())),
+            _ => Diagnostic::io("unpack", &file, &error).help("check that it is a whole archive from `helm package`"),
+        })?;
     }
     Ok(unpacker.files)
+}
+
+pub fn read(path: &Path) -> Result<ChartFiles, Diagnostic> {
+    index(path)?.into_iter().map(|(name, file)| Ok((name, file.bytes()?.into_owned()))).collect()
 }
 
 pub fn write(files: &ChartFiles, folder: &Path) -> Result<(), Diagnostic> {
@@ -59,26 +87,37 @@ pub fn write(files: &ChartFiles, folder: &Path) -> Result<(), Diagnostic> {
     Ok(())
 }
 
+/// Where a file is unpacked to, if it is the archive of a subchart.
+fn folder_of_archive(name: &Path) -> Option<PathBuf> {
+    let is_in_charts = name.parent().is_some_and(|folder| folder.ends_with("charts"));
+    // Helm takes a subchart from a folder of any name that does not end like an archive's.
+    (is_in_charts && name.extension()? == "tgz").then(|| name.with_extension("unpacked"))
+}
+
 struct Unpacker {
-    files: ChartFiles,
+    files: BTreeMap<PathBuf, StoredFile>,
     /// How much more may come out of archives.
     bytes_left: u64,
+    entries: usize,
 }
 
 impl Unpacker {
-    fn add(&mut self, name: PathBuf, bytes: Vec<u8>) -> io::Result<()> {
-        let is_in_charts = name.parent().is_some_and(|folder| folder.ends_with("charts"));
-        if is_in_charts && name.extension().is_some_and(|extension| extension == "tgz") {
-            // Helm takes a subchart from a folder of any name that does not end like an archive's.
-            return self.unpack(&name.with_extension("unpacked"), &bytes);
+    /// `depth` is the number of archives around this one.
+    fn unpack(&mut self, folder: &Path, archive: &[u8], depth: usize) -> io::Result<()> {
+        if depth > limits::SUBCHART_DEPTH {
+            return Err(past_limit(format!("{} levels of archives", limits::SUBCHART_DEPTH)));
         }
-        self.files.insert(name, bytes);
-        Ok(())
-    }
+        // The archive is measured before any of it is kept, so that a gzip bomb costs no memory.
+        let size = io::copy(&mut GzDecoder::new(archive).take(self.bytes_left + 1), &mut io::sink())?;
+        let too_large = || past_limit(format!("{} MiB", limits::CHART_BYTES >> 20));
+        self.bytes_left = self.bytes_left.checked_sub(size).ok_or_else(too_large)?;
 
-    fn unpack(&mut self, folder: &Path, archive: &[u8]) -> io::Result<()> {
         for entry in tar::Archive::new(GzDecoder::new(archive)).entries()? {
             let mut entry = entry?;
+            self.entries += 1;
+            if self.entries > limits::CHART_FILES {
+                return Err(past_limit(format!("{} files", limits::CHART_FILES)));
+            }
             // All files of an archive lie in one folder, which has the name of the chart.
             let name: PathBuf = entry.path()?.components().skip(1).collect();
             let is_inside = name.components().all(|component| matches!(component, Component::Normal(_)));
@@ -86,11 +125,17 @@ impl Unpacker {
             if !entry.header().entry_type().is_file() || !is_inside || name == Path::new(IGNORE_FILE) {
                 continue;
             }
-            self.bytes_left = self.bytes_left.checked_sub(entry.size()).ok_or(io::ErrorKind::FileTooLarge)?;
-            let mut bytes = Vec::new();
+            let (name, mut bytes) = (folder.join(name), Vec::new());
             entry.read_to_end(&mut bytes)?;
-            self.add(folder.join(name), bytes)?;
+            match folder_of_archive(&name) {
+                Some(folder) => self.unpack(&folder, &bytes, depth + 1)?,
+                None => _ = self.files.insert(name, StoredFile::Unpacked(bytes)),
+            }
         }
         Ok(())
     }
+}
+
+fn past_limit(limit: String) -> io::Error {
+    io::Error::new(io::ErrorKind::FileTooLarge, format!("unpacks to more than the limit of {limit}"))
 }

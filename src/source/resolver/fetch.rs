@@ -37,8 +37,34 @@ pub enum Fetched {
     Unchanged(Resolved),
 }
 
+impl Fetched {
+    fn pin(&self) -> &Pin {
+        let (Self::New { pin, .. } | Self::Unchanged(Resolved { pin, .. })) = self;
+        pin
+    }
+}
+
+type Results = BTreeMap<PinKey, Result<Fetched, Diagnostic>>;
+
 /// Runs the fetches, of which no two have the same key.
-pub fn run_all(fetches: &[&Fetch], progress: &Progress) -> BTreeMap<PinKey, Result<Fetched, Diagnostic>> {
+pub fn run_all<'a>(fetches: &[&Fetch<'a>], progress: &Progress) -> Results {
+    // A typed chart waits for the source of the same chart and takes its version, since a range may move meanwhile.
+    let leader = |fetch: &Fetch| {
+        let must_wait = fetch.pin.is_none() && fetch.key.is_of_typed_chart();
+        fetches.iter().find(|other| must_wait && other.remote.shares_pin_with(fetch.remote))
+    };
+    let (first, followers): (Vec<&Fetch>, Vec<&Fetch>) = fetches.iter().partition(|fetch| leader(fetch).is_none());
+    let mut results = run_side_by_side(&first, progress);
+    let follow = |fetch: &&Fetch<'a>| {
+        let pin = leader(fetch).and_then(|leader| results[&leader.key].as_ref().ok()).map(Fetched::pin).cloned();
+        Fetch { remote: fetch.remote, key: fetch.key.clone(), pin, cached: None }
+    };
+    let followers: Vec<Fetch> = followers.iter().map(follow).collect();
+    results.extend(run_side_by_side(&followers.iter().collect::<Vec<_>>(), progress));
+    results
+}
+
+fn run_side_by_side(fetches: &[&Fetch], progress: &Progress) -> Results {
     if fetches.is_empty() {
         return BTreeMap::new();
     }
@@ -68,8 +94,7 @@ impl Fetch<'_> {
             let error = Diagnostic::error(Code::Interrupted, "its files changed while it was rendered");
             return Err(error.help("try again once they are still"));
         }
-        let (Fetched::New { pin, .. } | Fetched::Unchanged(Resolved { pin, .. })) = &fetched;
-        self.check_digest(&pin.digest)?;
+        self.check_digest(&fetched.pin().digest)?;
         Ok(fetched)
     }
 

@@ -1,0 +1,3 @@
+enabled: true
+# -- How many entries are kept.
+entries: 100

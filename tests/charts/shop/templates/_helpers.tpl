@@ -1,0 +1,3 @@
+{{- define "shop.image" -}}
+{{ .repository }}:{{ .digest | default "latest" }}
+{{- end }}
