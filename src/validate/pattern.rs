@@ -7,12 +7,15 @@ use regex_automata::meta::Regex;
 use super::memo::Memo;
 
 /// The most bytes of a compiled pattern.
-const MOST_BYTES: usize = 8 << 20;
+const MOST_BYTES: usize = 32 << 20;
 
 /// The most that the bytes of a compiled pattern times those of a text may be. At worst, time grows with that product.
 const MOST_WORK: usize = 10_000_000_000;
 
-static PATTERNS: Memo<Result<Regex, PatternError>> = Memo::new(compile);
+static PATTERNS: Memo<Result<Regex, PatternError>> = Memo::new(|pattern| compile(pattern, false));
+
+/// For text in ASCII. A class such as `\pL` takes 40 kB in full, and real patterns repeat one hundreds of times.
+static ASCII_PATTERNS: Memo<Result<Regex, PatternError>> = Memo::new(|pattern| compile(pattern, true));
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PatternError {
@@ -20,16 +23,26 @@ pub enum PatternError {
     TooCostly,
 }
 
-fn compile(pattern: &str) -> Result<Regex, PatternError> {
+impl std::fmt::Display for PatternError {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str(match self {
+            Self::Syntax => "it is no regular expression of Go",
+            Self::TooCostly => "it is over the budget for a pattern",
+        })
+    }
+}
+
+fn compile(pattern: &str, is_for_ascii: bool) -> Result<Regex, PatternError> {
     let config = Regex::config().nfa_size_limit(Some(MOST_BYTES));
-    let translated = go_syntax::translate(pattern).ok_or(PatternError::Syntax)?;
+    let translated = go_syntax::translate(pattern, is_for_ascii).ok_or(PatternError::Syntax)?;
     let regex = Regex::builder().configure(config).build(&translated);
     regex.map_err(|error| if error.size_limit().is_some() { PatternError::TooCostly } else { PatternError::Syntax })
 }
 
 /// Calls `search` with the compiled pattern, unless a search of `text` may take too long.
 pub fn with_regex<T>(pattern: &str, text: &str, search: impl FnOnce(&Regex) -> T) -> Result<T, PatternError> {
-    PATTERNS.with(pattern, |regex| match regex {
+    let patterns = if text.is_ascii() { &ASCII_PATTERNS } else { &PATTERNS };
+    patterns.with(pattern, |regex| match regex {
         Ok(regex) if regex.memory_usage().saturating_mul(text.len()) > MOST_WORK => Err(PatternError::TooCostly),
         Ok(regex) => Ok(search(regex)),
         Err(error) => Err(*error),
@@ -59,6 +72,8 @@ mod tests {
             (r"^\Q.*\E\<\/\>$", ".*</>", "a</>"),
             (r"^[[:alpha:]\x41\101]\p{^Greek}\pL$", "Aaé", "Aαé"),
             (r"(?i)^(?P<a>x)(?P<a>y)\b", "XYé", "XYz"),
+            (r"^(\pL{0,250}[^\PL]{0,250}\.){2}$", "a.b.", "a.1."),
+            (r"^(\pL{0,63}\.){2}$", "é.b.", "é.1."),
             ("^a$", "a", "a\n"),
         ] {
             assert_eq!(is_match(pattern, matching), Ok(true), "{pattern}");

@@ -5,12 +5,14 @@
 /// What follows a backslash.
 enum Escape {
     Character(char),
-    /// A class or an assertion, in Rust's syntax.
+    /// A class of Unicode, such as `\p{Greek}`.
+    Unicode(String),
+    /// Another class or an assertion, in Rust's syntax.
     Other(String),
 }
 
-/// Gives `None` for some patterns that Go refuses too.
-pub fn translate(mut rest: &str) -> Option<String> {
+/// Gives `None` for some patterns that Go refuses too. A result `for_ascii` holds only for text in ASCII.
+pub fn translate(mut rest: &str, for_ascii: bool) -> Option<String> {
     let mut translated = String::new();
     while let Some(next) = take(&mut rest) {
         match next {
@@ -19,8 +21,8 @@ pub fn translate(mut rest: &str) -> Option<String> {
                 translated.extend(text.chars().map(literal));
                 rest = after;
             }
-            '\\' => translated += &escape(&mut rest)?.into_syntax(),
-            '[' => translated += &class(&mut rest)?,
+            '\\' => translated += &escape(&mut rest)?.into_syntax(for_ascii),
+            '[' => translated += &class(&mut rest, for_ascii)?,
             '{' if !starts_with_counts(rest) => translated += r"\{",
             // Go allows one name for several groups, and nothing here reads the names.
             '(' if rest.starts_with("?P<") || rest.starts_with("?<") && !rest[2..].starts_with(['=', '!']) => {
@@ -52,10 +54,11 @@ fn starts_with_counts(text: &str) -> bool {
 }
 
 impl Escape {
-    fn into_syntax(self) -> String {
+    fn into_syntax(self, for_ascii: bool) -> String {
         match self {
             Self::Character(character) => literal(character),
-            Self::Other(syntax) => syntax,
+            Self::Unicode(class) if for_ascii => format!("[{class}&&[:ascii:]]"),
+            Self::Unicode(syntax) | Self::Other(syntax) => syntax,
         }
     }
 }
@@ -76,7 +79,8 @@ fn escape(rest: &mut &str) -> Option<Escape> {
         sign @ ('p' | 'P') => {
             let name = argument(rest, 1)?;
             let is_negated = (sign == 'P') != name.starts_with('^');
-            return other(&format!(r"\{}{{{}}}", if is_negated { 'P' } else { 'p' }, name.trim_start_matches('^')));
+            let sign = if is_negated { 'P' } else { 'p' };
+            return Some(Escape::Unicode(format!(r"\{sign}{{{}}}", name.trim_start_matches('^'))));
         }
         'x' => char::from_u32(u32::from_str_radix(argument(rest, 2)?, 16).ok()?)?,
         first @ '0'..='7' => {
@@ -110,7 +114,7 @@ fn argument<'a>(rest: &mut &'a str, length: usize) -> Option<&'a str> {
 }
 
 /// Takes a class after its `[`.
-fn class(rest: &mut &str) -> Option<String> {
+fn class(rest: &mut &str, for_ascii: bool) -> Option<String> {
     let mut class = String::from("[");
     if let Some(after) = rest.strip_prefix('^') {
         *rest = after;
@@ -120,10 +124,10 @@ fn class(rest: &mut &str) -> Option<String> {
     loop {
         let member = class_member(rest)?;
         let is_range = matches!(member, Escape::Character(_)) && rest.starts_with('-') && !rest.starts_with("-]");
-        class += &member.into_syntax();
+        class += &member.into_syntax(for_ascii);
         if is_range {
             take(rest);
-            class = class + "-" + &class_member(rest)?.into_syntax();
+            class = class + "-" + &class_member(rest)?.into_syntax(for_ascii);
         }
         if let Some(after) = rest.strip_prefix(']') {
             *rest = after;
