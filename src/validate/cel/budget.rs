@@ -4,7 +4,7 @@
 
 use std::cell::Cell;
 
-use cel::common::types::{CelBytes, CelString, DYN_TYPE};
+use cel::common::types::{CelBytes, CelList, CelMap, CelString, DYN_TYPE};
 use cel::common::value::{CowVal, Val};
 use cel::{DeclarationError, Env, ExecutionError, Interrupt};
 
@@ -16,11 +16,15 @@ const OBJECT_ROUNDS: u64 = 10_000_000;
 const RULE_WORK: u64 = 20_000_000;
 const OBJECT_WORK: u64 = 100_000_000;
 
+/// Reading this many bytes of a string counts as reading one item.
+pub const BYTES_PER_ITEM: usize = 16;
+
 /// How many members of `oneOf` and its kin are tried for one object.
 const OBJECT_TRIALS: u64 = 10_000_000;
 
-/// The functions that charge for their argument's size or its square, and give it back.
+/// The functions that give their argument back, and charge for making it, for reading it, or for pairing its items.
 pub const CHARGE: &str = "@charge";
+pub const CHARGE_READING: &str = "@chargeReading";
 pub const CHARGE_PAIRS: &str = "@chargePairs";
 
 thread_local! {
@@ -110,6 +114,11 @@ pub fn declare(env: &mut Env) -> Result<(), DeclarationError> {
         charge_deeply(args[0].as_ref())?;
         Ok(args.swap_remove(0))
     })?;
+    env.add_overload(CHARGE_READING, CHARGE_READING, vec![DYN_TYPE], |mut args: Vec<CowVal>| {
+        let is_text = args[0].downcast_ref::<CelString>().is_some();
+        charge(size(args[0].as_ref()) / if is_text { BYTES_PER_ITEM } else { 1 })?;
+        Ok(args.swap_remove(0))
+    })?;
     env.add_overload(CHARGE_PAIRS, CHARGE_PAIRS, vec![DYN_TYPE], |mut args: Vec<CowVal>| {
         charge(size(args[0].as_ref()).saturating_pow(2))?;
         Ok(args.swap_remove(0))
@@ -118,7 +127,6 @@ pub fn declare(env: &mut Env) -> Result<(), DeclarationError> {
 
 /// An item costs more than a byte, since it is a value of its own.
 fn charge_deeply(value: &dyn Val) -> Result<(), ExecutionError> {
-    use cel::common::types::{CelList, CelMap};
     if let Some(list) = value.downcast_ref::<CelList>() {
         return list.inner().iter().try_for_each(|item| charge(4).and_then(|()| charge_deeply(item.as_ref())));
     }

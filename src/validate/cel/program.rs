@@ -6,7 +6,7 @@ use cel::common::ast::{CallExpr, EntryExpr, Expr, operators};
 use cel::parser::PrattParser;
 use cel::{Env, IdedExpr};
 
-use super::budget::{CHARGE, CHARGE_PAIRS};
+use super::budget::{CHARGE, CHARGE_PAIRS, CHARGE_READING};
 use super::strings::REPLACED;
 use super::values::EQUALS;
 
@@ -26,6 +26,12 @@ const GROWING: [&str; 6] = [operators::ADD, "encode", "format", "quote", "range"
 
 /// The functions that compare each item with each other.
 const PAIRING: [&str; 4] = ["contains", "distinct", "equivalent", "intersects"];
+
+/// The operators that may read all of a list or a string.
+const COMPARING: [&str; 3] = [operators::EQUALS, operators::IN, operators::NOT_EQUALS];
+
+/// What stands before the dot in the name of a function, and so is no variable.
+const NAMESPACES: [&str; 9] = ["base64", "cel", "format", "ip", "lists", "math", "optional", "sets", "strings"];
 
 pub struct Program {
     pub expression: IdedExpr,
@@ -49,7 +55,7 @@ impl Program {
                 env.parser().enable_ident_escape_syntax(true).parse(source).map_err(|_| "its syntax is wrong")?;
         }
         let uses_old_self = source.contains("oldSelf") && expression.references().has_variable("oldSelf");
-        rewrite(&mut expression);
+        rewrite(&mut expression, false);
         Ok(Self { expression, uses_old_self })
     }
 }
@@ -77,8 +83,9 @@ fn children(expression: &mut IdedExpr) -> Vec<&mut IdedExpr> {
     }
 }
 
-fn rewrite(expression: &mut IdedExpr) {
-    children(expression).into_iter().for_each(rewrite);
+fn rewrite(expression: &mut IdedExpr, is_in_loop: bool) {
+    let is_loop = matches!(expression.expr, Expr::Comprehension(_));
+    children(expression).into_iter().for_each(|child| rewrite(child, is_in_loop || is_loop));
     let is_built = matches!(expression.expr, Expr::List(_) | Expr::Map(_));
     if is_built {
         // A literal copies the variables in it, and so may double them.
@@ -93,6 +100,13 @@ fn rewrite(expression: &mut IdedExpr) {
         call.args.first().is_some_and(|arg| matches!(&arg.expr, Expr::Ident(name) if name.starts_with('@')));
     let is_of_sets =
         call.target.as_ref().is_some_and(|target| matches!(&target.expr, Expr::Ident(name) if name == "sets"));
+    let reads_all = name.starts_with(char::is_alphabetic) && name != "size" || COMPARING.contains(&&*name) && (!has_literal || name == operators::IN);
+    if is_in_loop && reads_all {
+        // A field is charged when it is selected, but a variable may be read again and again.
+        let is_variable = |operand: &&mut IdedExpr| matches!(&operand.expr, Expr::Ident(name) if !name.starts_with('@') && !NAMESPACES.contains(&&**name));
+        let operands = call.target.as_deref_mut().into_iter().chain(&mut call.args);
+        operands.filter(is_variable).for_each(|operand| wrap(operand, CHARGE_READING));
+    }
     match &*name {
         operators::EQUALS if !has_literal => call.func_name = EQUALS.into(),
         operators::NOT_EQUALS if !has_literal => {

@@ -78,6 +78,8 @@ fn what_cannot_be_evaluated_is_no_verdict() {
     ] {
         assert!(matches!(outcome_of(rule, "abcdefgh"), Outcome::Unevaluable(_)), "{rule}");
     }
+    let many = format!("{:?}", [0; 10_000]);
+    assert!(matches!(outcome_of("self.all(each, each in self)", &many), Outcome::Unevaluable(_)));
     assert_eq!(outcome_of("self == oldSelf", "a"), Outcome::NeedsOldObject);
 }
 

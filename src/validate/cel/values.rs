@@ -13,7 +13,7 @@ use cel::common::types::{
 use cel::common::value::{CowVal, Val};
 use cel::{DeclarationError, Env, ExecutionError};
 
-use super::budget::{charge, note};
+use super::budget::{BYTES_PER_ITEM, charge, note};
 use crate::model::{Number, Text};
 use crate::schema::data::{Data, Value};
 use crate::schema::exact::{Definitions, ExactSchema, Keyword, Types};
@@ -83,7 +83,7 @@ impl<'a> Subject<'a> {
             &Value::Number(Number::Int(integer)) if types != Types::NUMBER => Box::new(CelInt::from(integer)),
             Value::Number(number) => Box::new(CelDouble::from(number.as_f64())),
             Value::String(text) => {
-                charge(text.len() / 16)?;
+                charge(text.len() / BYTES_PER_ITEM)?;
                 formatted(text, self.schema.filter(|_| types == Types::STRING).and_then(|own| own.format.as_deref()))?
             }
             Value::List(items) => self.list(items)?,
