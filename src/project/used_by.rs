@@ -56,10 +56,8 @@ impl UsedBy {
         new: &[Builder],
         progress: &Progress,
     ) -> Result<Report, Vec<Diagnostic>> {
-        let mut catalog =
-            Catalog::read(new.iter().map(|builder| (builder.config(), builder.sources())), None, progress)?;
-        catalog.forget_warnings();
-        let checked = with_large_stacks(|| Checked::new(&self.0, catalog));
+        let catalog = Catalog::read(new.iter().map(|builder| (builder.config(), builder.sources())), None, progress)?;
+        let checked = with_large_stacks(|| Checked::new(&self.0, catalog.after_upgrade()));
         let mut impacts = Impacts::new();
         for (gvk, mention, impact) in checked.impacts() {
             impacts.entry(gvk).or_default().push((mention, impact));

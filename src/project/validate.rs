@@ -1,6 +1,7 @@
 //! Checks manifests and Pulumi's resources against the schemas of a project.
 
 mod catalog;
+mod charts;
 mod index;
 mod manifests;
 mod report;
@@ -12,6 +13,7 @@ use rayon::prelude::*;
 
 pub use self::catalog::Catalog;
 use self::catalog::Lookup;
+use self::charts::Charts;
 pub use self::manifests::{Manifests, Mention};
 pub use self::report::{Invalid, Report, Resource};
 use super::Project;
@@ -20,7 +22,8 @@ use crate::config::Config;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::Gvk;
 use crate::progress::Progress;
-use crate::validate::{self, Impact, Object, Unchecked, Verdict};
+use crate::schema::data::Data;
+use crate::validate::{self, Impact, Object, Release, Unchecked, Verdict};
 
 /// The interpreter of CEL takes several frames for each level of a rule.
 const STACK_BYTES: usize = 64 << 20;
@@ -73,36 +76,56 @@ pub(super) struct Checked<'a> {
     manifests: &'a Manifests,
     verdicts: Vec<(Mention<'a>, Verdict)>,
     lookups: BTreeMap<Gvk, Lookup>,
+    charts: Charts,
     /// What is to be said of the sources.
     diagnostics: Vec<Diagnostic>,
 }
 
 impl<'a> Checked<'a> {
-    pub fn new(manifests: &'a Manifests, catalog: Catalog) -> Self {
+    pub fn new(manifests: &'a Manifests, mut catalog: Catalog) -> Self {
         let objects: Vec<Mention> = manifests.objects().collect();
-        let kinds: BTreeSet<Gvk> = objects.iter().filter_map(|mention| mention.object.gvk().ok()).collect();
+        let has_releases = objects.iter().any(|mention| Release::of(mention.object).is_some());
+        let charts = if has_releases { catalog.charts() } else { Charts::default() };
+        let others = objects.iter().filter(|mention| Release::of(mention.object).is_none());
+        let kinds: BTreeSet<Gvk> = others.filter_map(|mention| mention.object.gvk().ok()).collect();
         let (lookups, diagnostics) = catalog.look_up(kinds);
-        let verdict_of =
-            |object: &Object| object.gvk().map_or_else(Verdict::from, |gvk| verdict(object, &gvk, &lookups[&gvk]));
+
+        let verdict_of = |object: &Object| match (Release::of(object).map(|release| charts.of(&release)), object.gvk())
+        {
+            (Some(Ok(own)), _) if own.chart.has_a_schema() => {
+                validate::validate_release(object, &own.chart, &own.definitions)
+            }
+            (Some(_), _) => without_schema(),
+            (None, Ok(gvk)) => verdict(object, &gvk, &lookups[&gvk]),
+            (None, Err(finding)) => finding.into(),
+        };
         let verdicts = objects.into_par_iter().map(|mention| (mention, verdict_of(mention.object))).collect();
-        Self { manifests, verdicts, lookups, diagnostics }
+        Self { manifests, verdicts, lookups, charts, diagnostics }
     }
 
+    /// Each object, with the kind under which a diff has its changes.
     pub fn impacts(&self) -> impl Iterator<Item = (Gvk, Mention<'a>, Impact<'_>)> {
         self.verdicts.iter().filter_map(|(mention, verdict)| {
-            let (object, gvk) = (mention.object, mention.object.gvk().ok()?);
-            let defaulted = match &self.lookups[&gvk] {
-                Lookup::Found(document) => {
-                    validate::with_defaults(object, &document.kinds[&gvk], &document.definitions)
-                }
-                _ => object.data.clone(),
-            };
-            Some((gvk, *mention, Impact { object, findings: &verdict.findings, defaulted }))
+            let (gvk, defaulted) = self.kind_and_defaults(mention.object)?;
+            Some((gvk, *mention, Impact { object: mention.object, findings: &verdict.findings, defaulted }))
         })
     }
 
+    fn kind_and_defaults(&self, object: &Object) -> Option<(Gvk, Data)> {
+        if let Some(release) = Release::of(object) {
+            let own = self.charts.of(&release).ok()?;
+            return Some((own.values_kind.clone(), validate::release_with_defaults(object, &own.chart)));
+        }
+        let gvk = object.gvk().ok()?;
+        let defaulted = match &self.lookups[&gvk] {
+            Lookup::Found(document) => validate::with_defaults(object, &document.kinds[&gvk], &document.definitions),
+            _ => object.data.clone(),
+        };
+        Some((gvk, defaulted))
+    }
+
     pub fn into_report(self) -> Report {
-        let mut report = Report::new(self.verdicts.into_iter(), &self.lookups);
+        let mut report = Report::new(self.verdicts.into_iter(), &self.lookups, &self.charts);
         report.add_problems_of(self.manifests);
         report.diagnostics.extend(self.diagnostics);
         report
@@ -118,8 +141,10 @@ fn verdict(object: &Object, gvk: &Gvk, lookup: &Lookup) -> Verdict {
             finding.help((!served.is_empty()).then(|| format!("it serves {}", served.join(", "))));
             finding.into()
         }
-        Lookup::Missing { .. } => {
-            Verdict { unchecked: Unchecked { no_schema: 1, ..Unchecked::default() }, ..Verdict::default() }
-        }
+        Lookup::Missing { .. } => without_schema(),
     }
+}
+
+fn without_schema() -> Verdict {
+    Verdict { unchecked: Unchecked { no_schema: 1, ..Unchecked::default() }, ..Verdict::default() }
 }

@@ -3,7 +3,9 @@
 //! [`Schema`](super::Schema) keeps what an SDK needs, and merges `oneOf` and its kin away. So validation reads the
 //! files again, and a build never pays for it. Faults are passed over here, since [`Document`] reports them.
 
+mod chart;
 mod derived;
+mod json_schema;
 mod keywords;
 mod spec;
 
@@ -11,6 +13,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::chart::{ExactChart, Subchart};
 use super::data::{self, Data};
 use super::tree::Node;
 use super::{Document, builtin, kro, patch, xrd};
@@ -21,7 +24,7 @@ pub struct ExactSchema {
     pub types: Types,
     pub nullable: bool,
     pub format: Option<Text>,
-    /// The name of the definition that stands for this schema. Only a spec has references.
+    /// The name of the definition that stands for this schema. A CRD has no references.
     pub reference: Option<Text>,
     /// Sorted by name.
     pub properties: Vec<(Text, ExactSchema)>,
@@ -75,6 +78,13 @@ pub enum Keyword {
     AnyOf(Vec<ExactSchema>),
     OneOf(Vec<ExactSchema>),
     Not(Box<ExactSchema>),
+    // The others are those of JSON Schema, which only charts have.
+    /// `if`, `then` and `else`.
+    Conditional(Box<[ExactSchema; 3]>),
+    PatternProperties(Vec<(Text, ExactSchema)>),
+    PropertyNames(Box<ExactSchema>),
+    /// A keyword or a reference that k8sgen does not follow.
+    Unsupported(Text),
 }
 
 /// An item of `x-kubernetes-validations`.
@@ -125,6 +135,7 @@ impl Types {
     pub const NUMBER: Self = Self(8);
     pub const OBJECT: Self = Self(16);
     pub const STRING: Self = Self(32);
+    pub const NULL: Self = Self(64);
 
     pub const fn or(self, other: Self) -> Self {
         Self(self.0 | other.0)

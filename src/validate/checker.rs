@@ -16,17 +16,21 @@ const MOST_SHOWN: usize = 80;
 /// The longest chain of references that is followed. A longer one is a circle.
 const MOST_REFERENCES: usize = 16;
 
-/// How the server reads an object.
+/// How an object is read.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Dialect {
     Crd,
     /// As a Go struct, of which a spec says less: null passes anywhere, and an object without fields takes any.
     Spec,
+    /// As Helm reads the values of a chart: by plain JSON Schema, with none of the server's oddities.
+    JsonSchema,
 }
 
 pub struct Checker<'a> {
     pub object: &'a Object,
     pub dialect: Dialect,
+    /// Whether the values are merged with others that are not known, as those of a patch are.
+    pub is_partial: bool,
     definitions: &'a Definitions,
     pub verdict: Verdict,
     pub budget: Budget,
@@ -39,7 +43,7 @@ pub struct Checker<'a> {
 impl<'a> Checker<'a> {
     pub fn new(object: &'a Object, dialect: Dialect, definitions: &'a Definitions) -> Self {
         let (verdict, budget) = Default::default();
-        Self { object, dialect, definitions, verdict, budget, malformed: 0, trials: 0 }
+        Self { object, dialect, is_partial: object.is_patch(), definitions, verdict, budget, malformed: 0, trials: 0 }
     }
 
     pub fn finish(mut self) -> Verdict {

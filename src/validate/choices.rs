@@ -1,4 +1,4 @@
-//! `allOf`, `anyOf`, `oneOf` and `not`. A member that needs an unknown value neither fits nor fails.
+//! `allOf`, `anyOf`, `oneOf`, `not` and `if`. A member that needs an unknown value neither fits nor fails.
 
 use std::mem;
 
@@ -75,9 +75,18 @@ impl Checker<'_> {
         self.report(data.line, path, "not", predicate);
     }
 
+    pub fn check_conditional(&mut self, data: &Data, [condition, then, otherwise]: &[ExactSchema; 3], path: Path) {
+        let Some(trials) = self.try_members(data, std::slice::from_ref(condition), path) else { return };
+        if trials.undecided.is_empty() {
+            self.check_member(data, if trials.fitting.is_empty() { otherwise } else { then }, path);
+        } else {
+            self.note_undecided(trials.undecided);
+        }
+    }
+
     /// Gives nothing for a part of a patch, since the object that it is applied to decides the choice too.
     fn try_members<'s>(&mut self, data: &Data, members: &'s [ExactSchema], path: Path) -> Option<Trials<'s>> {
-        if self.object.is_patch() && (data.is_map() || data.is_list()) {
+        if self.is_partial && (data.is_map() || data.is_list()) {
             self.verdict.unchecked.old_object += 1;
             return None;
         }

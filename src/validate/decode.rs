@@ -3,7 +3,6 @@
 use super::checker::{Checker, Dialect};
 use super::path::Path;
 use crate::diagnostic::closest;
-use crate::model::Text;
 use crate::schema::data::{Data, Value};
 use crate::schema::exact::{ExactSchema, OtherProperties};
 use crate::schema::limits;
@@ -40,7 +39,9 @@ impl Checker<'_> {
             }
         }
         for (position, (key, line)) in unknown.iter().enumerate() {
-            let help = (position < limits::ERRORS).then(|| suggestion(key, data, schema, is_resource)).flatten();
+            let help = (position < limits::ERRORS)
+                .then(|| suggestion(key, schema, is_resource, |name| data.entry(name).is_none()))
+                .flatten();
             self.report(*line, path.key(key), "unknown-field", "is not a known field").help(help);
         }
         if let Value::Map(entries) = &mut data.value {
@@ -88,15 +89,20 @@ impl Checker<'_> {
     }
 
     fn default_of(&self, schema: &ExactSchema, line: u32) -> Option<Data> {
-        schema.default.as_ref().filter(|_| !self.object.is_patch()).map(|default| default.on_line(line))
+        schema.default.as_ref().filter(|_| !self.is_partial).map(|default| default.on_line(line))
     }
 }
 
 /// The field that an unknown key may have meant: one with a similar name, or one of that name a level further in.
-fn suggestion(key: &Text, object: &Data, schema: &ExactSchema, is_resource: bool) -> Option<String> {
+pub fn suggestion(
+    key: &str,
+    schema: &ExactSchema,
+    is_resource: bool,
+    is_free: impl Fn(&str) -> bool,
+) -> Option<String> {
     let header = HEADER.into_iter().filter(|_| is_resource);
     let names = schema.properties.iter().map(|(name, _)| name.as_str()).chain(header);
-    let absent = names.filter(|name| object.entry(name).is_none());
+    let absent = names.filter(|name| is_free(name));
     let plain = |name: &str| name.replace(['_', '-'], "").to_lowercase();
     let key = &key[..key.floor_char_boundary(100)];
     let meant = |name| format!("did you mean `{name}`?");

@@ -3,6 +3,7 @@
 use super::finding::Finding;
 use super::object::Object;
 use super::path::Path;
+use super::release::{Release, VALUES};
 use crate::diff::Rule;
 use crate::schema::data::Data;
 
@@ -53,7 +54,12 @@ impl Impact<'_> {
         let data = &self.object.data;
         let root = Position { given: Some(data), defaulted: Some(&self.defaulted), line: data.line };
         let mut touches = Vec::new();
-        follow(&steps(path), root, Path::ROOT, &mut |end, path, line| {
+        let mut steps = steps(path);
+        // The paths of a chart's changes start at its values.
+        if Release::of(self.object).is_some() && !steps.is_empty() {
+            steps.insert(0, Step::Field(VALUES.into()));
+        }
+        follow(&steps, root, Path::ROOT, &mut |end, path, line| {
             let path = path.to_string();
             touches.extend(self.judge(rule, end, &path).map(|is_certain| Touch { path, line, is_certain }));
         });

@@ -3,32 +3,34 @@
 use std::cmp::Ordering;
 
 use super::checker::{Checker, Dialect, shortened, show};
+use super::decode::suggestion;
 use super::formats::{self, Format};
 use super::path::Path;
-use super::pattern::{self, PatternError};
-use super::time;
+use super::{pattern, time};
 use crate::diagnostic::{closest, counted, listed};
 use crate::model::{Number, Text};
 use crate::schema::data::{Data, Value};
 use crate::schema::exact::{ExactSchema, Keyword, OtherProperties, Types};
+use crate::schema::limits;
 
 /// How many values of an enum a message lists.
 const MOST_VALUES: usize = 12;
 
-const TYPE_NAMES: [(Types, &str); 6] = [
+const TYPE_NAMES: [(Types, &str); 7] = [
     (Types::ARRAY, "a list"),
     (Types::BOOLEAN, "a boolean"),
     (Types::INTEGER, "an integer"),
     (Types::NUMBER, "a number"),
     (Types::OBJECT, "an object"),
     (Types::STRING, "a string"),
+    (Types::NULL, "null"),
 ];
 
 /// Whether a value has one of these types. An unknown one may have any.
 pub fn is_of(data: &Data, types: Types) -> bool {
     let own = match data.value {
         Value::Unknown | Value::Secret => return true,
-        Value::Null => Types::ANY,
+        Value::Null => Types::NULL,
         Value::Bool(_) => Types::BOOLEAN,
         Value::Number(Number::Int(_)) => Types::INTEGER.or(Types::NUMBER),
         Value::Number(Number::Float(_)) => Types::NUMBER,
@@ -51,7 +53,7 @@ impl Checker<'_> {
         if !self.has_type(data, schema) {
             return self.report_type(data, schema.types, path);
         }
-        if data.is_null() {
+        if data.is_null() && self.dialect != Dialect::JsonSchema {
             // Of all keywords only `enum` is asked about null, and it never allows it.
             let is_enum = |keyword: &&Keyword| matches!(keyword, Keyword::Enum(_)) && self.dialect == Dialect::Crd;
             if schema.keywords.iter().any(|keyword| is_enum(&keyword)) {
@@ -99,7 +101,7 @@ impl Checker<'_> {
     fn check_fields(&mut self, data: &Data, schema: &ExactSchema, path: Path) {
         // A manifest may have an empty `status`, which the server clears in a built-in kind.
         let is_cleared = || self.dialect == Dialect::Spec && path.passes("status");
-        if !schema.required.is_empty() && !self.object.is_patch() && !is_cleared() {
+        if !schema.required.is_empty() && !self.is_partial && !is_cleared() {
             for name in &schema.required {
                 match data.entry(name).map(|field| &field.value) {
                     None => _ = self.report_missing(data, path.key(name)),
@@ -113,16 +115,38 @@ impl Checker<'_> {
         }
         let is_resource = self.dialect == Dialect::Crd && (schema.is_embedded_resource || path.is_root());
         for (key, value) in data.entries() {
-            match schema.of_key(key) {
+            let fits_pattern = self.check_by_patterns(key, value, schema, path);
+            match (schema.property(key), &schema.other_properties) {
                 // The checks of metadata have counted this one.
-                Some(_) if is_resource && key == "metadata" && value.is_hidden() => {}
-                Some(field) => self.check(value, field, path.key(key)),
-                None if matches!(schema.other_properties, OtherProperties::Forbidden) => {
-                    self.report(value.line, path.key(key), "unknown-field", "is not a known field");
+                (Some(_), _) if is_resource && key == "metadata" && value.is_hidden() => {}
+                (Some(field), _) => self.check(value, field, path.key(key)),
+                (None, _) if fits_pattern => {}
+                (None, OtherProperties::Allowed(values)) => self.check(value, values, path.key(key)),
+                (None, OtherProperties::Forbidden) => {
+                    let is_shown = self.verdict.findings.len() < limits::ERRORS;
+                    let help = is_shown.then(|| suggestion(key, schema, false, |_| true)).flatten();
+                    self.report(value.line, path.key(key), "unknown-field", "is not a known field").help(help);
                 }
-                None => {}
+                (None, OtherProperties::Unspecified) => {}
             }
         }
+    }
+
+    /// Checks a value against each of the `patternProperties` that its key matches, and returns whether any may.
+    fn check_by_patterns(&mut self, key: &str, value: &Data, schema: &ExactSchema, path: Path) -> bool {
+        let mut may_match = false;
+        for keyword in &schema.keywords {
+            let Keyword::PatternProperties(patterns) = keyword else { continue };
+            for (pattern, field) in patterns {
+                match pattern::is_match(pattern, key) {
+                    Ok(false) => continue,
+                    Ok(true) => self.check(value, field, path.key(key)),
+                    Err(error) => self.note_unevaluable(pattern, error),
+                }
+                may_match = true;
+            }
+        }
+        may_match
     }
 
     fn check_format(&mut self, data: &Data, name: &str, path: Path) {
@@ -149,13 +173,24 @@ impl Checker<'_> {
     }
 
     fn check_keyword(&mut self, data: &Data, keyword: &Keyword, path: Path) {
-        let is_whole = !self.object.is_patch();
+        let is_whole = !self.is_partial;
         match (keyword, &data.value) {
             (Keyword::Enum(values), _) => self.check_enum(data, values, path),
             (Keyword::AllOf(members), _) => members.iter().for_each(|member| self.check_member(data, member, path)),
             (Keyword::AnyOf(members), _) => self.check_any_of(data, members, path),
             (Keyword::OneOf(members), _) => self.check_one_of(data, members, path),
             (Keyword::Not(member), _) => self.check_not(data, member, path),
+            (Keyword::Conditional(parts), _) => self.check_conditional(data, parts, path),
+            (Keyword::Unsupported(what), _) => self.note_unevaluable(what, "k8sgen does not follow it"),
+            (Keyword::PropertyNames(names), Value::Map(entries)) => {
+                for (key, value) in entries {
+                    self.check_member(
+                        &Data { line: value.line, value: Value::String(key.clone()) },
+                        names,
+                        path.key(key),
+                    );
+                }
+            }
             (_, &Value::Number(number)) => self.check_number(data, number, keyword, path),
             (Keyword::Pattern(pattern), Value::String(text)) => self.check_pattern(data, text, pattern, path),
             (&Keyword::MinLength(least), Value::String(text)) if (text.chars().count() as u64) < least => {
@@ -195,7 +230,7 @@ impl Checker<'_> {
             (Value::Number(own), &Value::Number(Number::Int(integer))) => own.as_f64() as i64 == integer,
             _ => false,
         };
-        if values.contains(data) || values.iter().any(equals) || data.holds_hidden() {
+        if values.contains(data) || self.dialect == Dialect::Crd && values.iter().any(equals) || data.holds_hidden() {
             return;
         }
         let shown: Vec<String> = values.iter().map(show).collect();
@@ -210,6 +245,12 @@ impl Checker<'_> {
     }
 
     fn check_number(&mut self, data: &Data, number: Number, keyword: &Keyword, path: Path) {
+        let compare = |number, bound: Number| match (number, bound) {
+            (Number::Int(number), Number::Int(bound)) => number.cmp(&bound),
+            // For an integer, the server cuts the fraction off the bound.
+            (Number::Int(number), _) if self.dialect == Dialect::Crd => number.cmp(&(bound.as_f64() as i64)),
+            _ => number.as_f64().total_cmp(&bound.as_f64()),
+        };
         let (rule, demand, operand) = match *keyword {
             Keyword::Minimum { bound, is_exclusive } => match (compare(number, bound), is_exclusive) {
                 (Ordering::Less, false) => ("minimum", "at least", bound),
@@ -231,18 +272,8 @@ impl Checker<'_> {
         match pattern::is_match(pattern, text) {
             Ok(true) => {}
             Ok(false) => _ = self.report_value(data, path, "pattern", format_args!("match `{}`", shortened(pattern))),
-            Err(PatternError::Syntax) => self.note_unevaluable(pattern, "it is no regular expression of Go"),
-            Err(PatternError::TooCostly) => self.note_unevaluable(pattern, "it is over the budget for a pattern"),
+            Err(error) => self.note_unevaluable(pattern, error),
         }
-    }
-}
-
-/// For an integer, the server cuts the fraction off the bound.
-fn compare(number: Number, bound: Number) -> Ordering {
-    match (number, bound) {
-        (Number::Int(number), Number::Int(bound)) => number.cmp(&bound),
-        (Number::Int(number), _) => number.cmp(&(bound.as_f64() as i64)),
-        _ => number.as_f64().total_cmp(&bound.as_f64()),
     }
 }
 

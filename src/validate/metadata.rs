@@ -54,7 +54,7 @@ impl Checker<'_> {
     pub fn check_embedded_resource(&mut self, resource: &Data, path: Path) {
         for key in ["apiVersion", "kind"] {
             let Some(data) = resource.entry(key) else {
-                if !self.object.is_patch() {
+                if !self.is_partial {
                     self.report_missing(resource, path.key(key));
                 }
                 continue;

@@ -73,6 +73,13 @@ impl Object {
         };
         let (api_version, kind) = (text("apiVersion")?, text("kind")?);
         let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
+        if group == "core" {
+            return Err(self.finding_about(
+                "apiVersion",
+                "version",
+                format!("apiVersion is {api_version}, and must be {version}"),
+            ));
+        }
         Ok(Gvk::new(group, version, kind))
     }
 

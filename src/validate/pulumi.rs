@@ -23,9 +23,17 @@ const UNKNOWN: [&str; 7] = [
 /// The key of a map that stands for a secret, an asset or a resource.
 const SIGNATURE: &str = "4dabf18193072939515e22adb298388d";
 
-/// The steps after which the program still has its resource, and manages it.
-const KEEPING_STEPS: [&str; 7] =
-    ["same", "create", "update", "replace", "create-replacement", "import", "import-replacement"];
+/// The steps that send no inputs of the program to the cluster.
+const OTHER_STEPS: [&str; 8] = [
+    "delete",
+    "delete-replaced",
+    "discard",
+    "discard-replaced",
+    "read",
+    "read-replacement",
+    "refresh",
+    "remove-pending-replace",
+];
 
 /// The folders in which package managers install libraries.
 const LIBRARY_FOLDERS: [&str; 5] =
@@ -71,7 +79,7 @@ pub fn read(mut report: Data, is_generated: &dyn Fn(&str) -> bool, contents: &mu
     contents.is_from_pulumi = true;
     contents.gaps.extend(gaps(&report));
     let steps = report.remove("steps").map(Data::into_items).unwrap_or_default().into_iter();
-    let kept = steps.filter(|step| step.text_of("op").is_some_and(|op| KEEPING_STEPS.contains(&op)));
+    let kept = steps.filter(|step| !OTHER_STEPS.contains(&step.text_of("op").unwrap_or_default()));
     let exported = report.get_mut("deployment").and_then(|stack| stack.remove("resources")).map(Data::into_items);
     let states = kept.filter_map(|mut step| step.remove("newState")).chain(exported.unwrap_or_default());
 
@@ -190,5 +198,6 @@ fn is_file_of_kind(file: &str, token: &str) -> bool {
     let stem = names.next().and_then(|name| name.split('.').next()).unwrap_or_default();
     let is_kinds =
         |gvk: Gvk| stem.eq_ignore_ascii_case(&gvk.kind) && names.next() == Some(&gvk.version.replace('-', "_"));
-    ["_runtime", "CustomResource", "CustomResourcePatch"].contains(&stem) || gvk_of(token).is_some_and(is_kinds)
+    ["_runtime", "_charts", "CustomResource", "CustomResourcePatch"].contains(&stem)
+        || gvk_of(token).is_some_and(is_kinds)
 }

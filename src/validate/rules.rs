@@ -14,13 +14,13 @@ impl Checker<'_> {
     /// `is_malformed` says that a value below this one is missing or cannot be read, which has been reported.
     pub fn check_rules(&mut self, data: &Data, schema: &ExactSchema, path: Path, is_malformed: bool) {
         let subject = Subject { data, schema: Some(schema), definitions: self.definitions() };
-        let is_part = self.object.is_patch() && (data.is_map() || data.is_list());
+        let is_part = self.is_partial && (data.is_map() || data.is_list());
         for rule in &schema.rules {
             if self.budget.is_spent() {
                 return;
             }
             // A patch changes an old object, so its rules never see `oldSelf` as absent.
-            let runs_on_create = rule.has_optional_old_self && !self.object.is_patch();
+            let runs_on_create = rule.has_optional_old_self && !self.is_partial;
             let outcome = if is_part {
                 Outcome::NeedsOldObject
             } else {

@@ -2,6 +2,7 @@
 
 mod mutation;
 mod previews;
+mod releases;
 mod server;
 mod used_by;
 
@@ -143,6 +144,7 @@ items:
 ";
     let space = Space::empty();
     validate(&space, pod).succeeds();
+    validate(&space, pod.replace("v1", "core/v1")).exits(1).says("apiVersion is core/v1, and must be v1");
     let run = validate(&space, pod.replace("80", "'80'").replace("- name: a", "- nam: a")).exits(1);
     let expected = ["unknown-field", "required", "type"];
     assert_eq!(findings(&run).iter().map(|finding| finding.rsplit(' ').next().unwrap()).collect::<Vec<_>>(), expected);

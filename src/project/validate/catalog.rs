@@ -7,6 +7,7 @@ use std::sync::{Arc, LazyLock};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::charts::Charts;
 use super::index::{DefinedKind, IndexedInput, Origin, PackageIndex};
 use crate::config::PackageConfig;
 use crate::diagnostic::{Code, Diagnostic};
@@ -19,7 +20,8 @@ static BUILTIN: LazyLock<Arc<ExactDocument>> = LazyLock::new(|| Arc::new(ExactDo
 
 pub struct Catalog {
     packages: Vec<PackageIndex>,
-    warnings: Vec<Diagnostic>,
+    diagnostics: Vec<Diagnostic>,
+    is_upgrade: bool,
 }
 
 pub enum Lookup {
@@ -53,17 +55,25 @@ impl Catalog {
         let read = |(package, sources)| PackageIndex::read(package, sources, cache_root, progress, &mut found);
         let packages = packages.into_iter().map(read).collect();
         progress.finish();
-        if found.iter().any(Diagnostic::is_error) { Err(found) } else { Ok(Self { packages, warnings: found }) }
+        if found.iter().any(Diagnostic::is_error) {
+            Err(found)
+        } else {
+            Ok(Self { packages, diagnostics: found, is_upgrade: false })
+        }
     }
 
-    /// For a command that has read the same sources already, and has said what there is to say of them.
-    pub fn forget_warnings(&mut self) {
-        self.warnings.clear();
+    /// Marks the sources as the new side of a diff, which has read them too, and has reported their warnings.
+    pub fn after_upgrade(self) -> Self {
+        Self { diagnostics: Vec::new(), is_upgrade: true, ..self }
+    }
+
+    pub fn charts(&mut self) -> Charts {
+        Charts::read(self.packages.iter().flat_map(|package| &package.charts), self.is_upgrade, &mut self.diagnostics)
     }
 
     /// Loads the schemas of these kinds, and gives all that is to be said of the sources.
     pub fn look_up(mut self, kinds: BTreeSet<Gvk>) -> (BTreeMap<Gvk, Lookup>, Vec<Diagnostic>) {
-        let mut diagnostics = std::mem::take(&mut self.warnings);
+        let mut diagnostics = std::mem::take(&mut self.diagnostics);
         let mut by_name: FxHashMap<_, Vec<Candidate>> =
             kinds.iter().map(|gvk| ((&gvk.group, &gvk.kind), Vec::new())).collect();
         for candidate in self.candidates() {

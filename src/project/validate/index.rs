@@ -18,12 +18,13 @@ use crate::plan::KindFilter;
 use crate::progress::Progress;
 use crate::schema::exact::ExactDocument;
 use crate::schema::{Document, Outline, builtin};
-use crate::source::{self, Content, Input, Sources};
+use crate::source::{self, ChartInput, Content, Input, Sources};
 use crate::stamp::Stamp;
 
 pub struct PackageIndex {
     /// In the order in which they win.
     pub inputs: Vec<IndexedInput>,
+    pub charts: Vec<ChartInput>,
     pub cache: Cache,
 }
 
@@ -92,7 +93,7 @@ impl PackageIndex {
                 Err(error) => diagnostics.push(error),
             }
         }
-        let index = Self { inputs, cache };
+        let index = Self { inputs, charts: scan.charts, cache };
         index.store(&earlier);
         index.report_faults(package, diagnostics);
         index

@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::catalog::Lookup;
+use super::charts::Charts;
 use super::manifests::{Manifests, Mention};
 use crate::diagnostic::{Code, Diagnostic, counted};
 use crate::model::{Gvk, Text};
-use crate::validate::{Finding, Unchecked, Verdict};
+use crate::validate::{Finding, Release, Unchecked, Verdict};
 
 #[derive(Default)]
 pub struct Report {
@@ -54,6 +55,7 @@ impl Report {
     pub(super) fn new<'a>(
         verdicts: impl Iterator<Item = (Mention<'a>, Verdict)>,
         lookups: &BTreeMap<Gvk, Lookup>,
+        charts: &Charts,
     ) -> Self {
         let mut report = Self::default();
         let mut without_schema: BTreeMap<Gvk, (Mention, usize)> = BTreeMap::new();
@@ -62,7 +64,12 @@ impl Report {
             report.objects += 1;
             report.invalid_objects += usize::from(!verdict.findings.is_empty());
             report.unchecked += verdict.unchecked;
-            if verdict.unchecked.no_schema > 0
+            if let Some(release) = Release::of(mention.object) {
+                report.diagnostics.extend(charts.of(&release).err().map(|cause| {
+                    let warning = warning_about(mention, cause.code, format!("{}: {}", mention.title(), cause.message));
+                    cause.help.iter().fold(warning, Diagnostic::help)
+                }));
+            } else if verdict.unchecked.no_schema > 0
                 && let Ok(gvk) = mention.object.gvk()
             {
                 without_schema.entry(gvk).or_insert((mention, 0)).1 += 1;

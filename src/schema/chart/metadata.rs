@@ -12,10 +12,10 @@ pub struct Metadata {
     pub description: Option<Text>,
     /// A library has only named templates, which run with the values of the chart that includes them.
     pub(super) is_library: bool,
-    pub(super) dependencies: Vec<Dependency>,
+    pub dependencies: Vec<Dependency>,
 }
 
-pub(super) struct Dependency {
+pub struct Dependency {
     pub name: Text,
     /// The key under which its values lie: its alias, or else its name.
     pub key: Text,
@@ -46,7 +46,7 @@ impl Metadata {
     }
 
     /// Adds the dependencies of a `requirements.yaml`.
-    pub(super) fn add_requirements(&mut self, text: &str) -> Result<(), Diagnostic> {
+    pub fn add_requirements(&mut self, text: &str) -> Result<(), Diagnostic> {
         self.dependencies.extend(yaml_documents(text)?.iter().flat_map(dependencies));
         Ok(())
     }

@@ -8,7 +8,15 @@ use crate::schema::{OBJECT_META, scalar};
 
 const INT_OR_STRING: Types = Types::INTEGER.or(Types::STRING);
 
+/// Reads a schema that lies inside another.
+pub type ReadNested<'r> = &'r dyn Fn(&Node) -> ExactSchema;
+
+/// Reads a schema of OpenAPI.
 pub fn read(node: &Node) -> ExactSchema {
+    read_with(node, &read)
+}
+
+pub fn read_with(node: &Node, read: ReadNested) -> ExactSchema {
     let mut schema = ExactSchema::default();
     for (key, value) in node.distinct_entries().filter(|(_, value)| !value.is_null()) {
         let flag = || value.boolean() == Some(true);
@@ -18,17 +26,19 @@ pub fn read(node: &Node) -> ExactSchema {
             "nullable" => schema.nullable |= flag(),
             "format" => schema.format = value.text().map(Text::from),
             "$ref" => schema.reference = value.text().map(definition_name),
-            "properties" => schema.properties = properties(value),
+            "properties" => schema.properties = properties(value, read),
             "additionalProperties" if value.boolean() == Some(false) => {
                 schema.other_properties = OtherProperties::Forbidden
             }
-            "additionalProperties" => schema.other_properties = OtherProperties::Allowed(Box::new(read_open(value))),
-            "items" => schema.items = Some(Box::new(read_open(value))),
+            "additionalProperties" => {
+                schema.other_properties = OtherProperties::Allowed(Box::new(read_open(value, read)))
+            }
+            "items" => schema.items = Some(Box::new(read_open(value, read))),
             "required" => schema.required = texts(value),
             "x-kubernetes-preserve-unknown-fields" => schema.preserves_unknown_fields = flag(),
             "x-kubernetes-embedded-resource" => schema.is_embedded_resource = flag(),
             "x-kubernetes-validations" => schema.rules = items(value).iter().filter_map(rule).collect(),
-            _ => schema.keywords.extend(keyword(key, value, node)),
+            _ => schema.keywords.extend(keyword(key, value, node, read)),
         }
     }
     if is_set(node, "x-kubernetes-int-or-string") {
@@ -42,11 +52,11 @@ pub fn read(node: &Node) -> ExactSchema {
 }
 
 /// Where `true` or a list stands for a schema, any value passes.
-fn read_open(node: &Node) -> ExactSchema {
+fn read_open(node: &Node, read: ReadNested) -> ExactSchema {
     if node.entries().is_some() { read(node) } else { ExactSchema { nullable: true, ..ExactSchema::default() } }
 }
 
-fn keyword(key: &str, value: &Node, schema: &Node) -> Option<Keyword> {
+fn keyword(key: &str, value: &Node, schema: &Node, read: ReadNested) -> Option<Keyword> {
     let count = || value.number().map(|number| number.as_f64() as u64);
     let members = || Some(items(value).iter().map(read).collect::<Vec<_>>()).filter(|members| !members.is_empty());
     Some(match key {
@@ -83,6 +93,7 @@ fn read_types(value: &Node, schema: &mut ExactSchema) {
             Some("array") => Types::ARRAY,
             Some("boolean") => Types::BOOLEAN,
             Some("integer") => Types::INTEGER,
+            Some("null") => Types::NULL,
             Some("number") => Types::NUMBER,
             Some("object") => Types::OBJECT,
             Some("string") => Types::STRING,
@@ -92,7 +103,7 @@ fn read_types(value: &Node, schema: &mut ExactSchema) {
 }
 
 /// A bare `y` is the key `true` to kubectl, but not to a program that sends the same file. So both names count.
-fn properties(node: &Node) -> Vec<(Text, ExactSchema)> {
+fn properties(node: &Node, read: ReadNested) -> Vec<(Text, ExactSchema)> {
     let mut properties = Vec::new();
     for (name, property) in node.distinct_entries() {
         let schema = read(property);
@@ -136,10 +147,10 @@ fn is_set(node: &Node, flag: &str) -> bool {
     node.get(flag).and_then(Node::boolean) == Some(true)
 }
 
-fn items<'n, 'a>(node: &'n Node<'a>) -> &'n [Node<'a>] {
+pub fn items<'n, 'a>(node: &'n Node<'a>) -> &'n [Node<'a>] {
     node.items().unwrap_or_default()
 }
 
-fn texts(node: &Node) -> Vec<Text> {
+pub fn texts(node: &Node) -> Vec<Text> {
     items(node).iter().filter_map(Node::text).map(Text::from).collect()
 }

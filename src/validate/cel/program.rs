@@ -100,7 +100,8 @@ fn rewrite(expression: &mut IdedExpr, is_in_loop: bool) {
         call.args.first().is_some_and(|arg| matches!(&arg.expr, Expr::Ident(name) if name.starts_with('@')));
     let is_of_sets =
         call.target.as_ref().is_some_and(|target| matches!(&target.expr, Expr::Ident(name) if name == "sets"));
-    let reads_all = name.starts_with(char::is_alphabetic) && name != "size" || COMPARING.contains(&&*name) && (!has_literal || name == operators::IN);
+    let reads_all = name.starts_with(char::is_alphabetic) && name != "size"
+        || COMPARING.contains(&&*name) && (!has_literal || name == operators::IN);
     if is_in_loop && reads_all {
         // A field is charged when it is selected, but a variable may be read again and again.
         let is_variable = |operand: &&mut IdedExpr| matches!(&operand.expr, Expr::Ident(name) if !name.starts_with('@') && !NAMESPACES.contains(&&**name));
