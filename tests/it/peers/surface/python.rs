@@ -42,7 +42,9 @@ fn read<'a>(path: &str, text: &'a str, visit: Visitor<'_, 'a>) {
                 visit(Declaration::Alias(name, &rest[3..]));
             }
             (4, _) if code.starts_with("@pulumi.getter") => getter = Some(Wire::Given(code.split('"').nth(1))),
-            (4, _) if code.starts_with("@_field") => getter = Some(Wire::Follows),
+            (4, _) if code.starts_with("@_field") || code.starts_with("@_read_only_field") => {
+                getter = Some(Wire::Follows)
+            }
             (4, ("def", rest)) => {
                 let (name, rest) = identifier(&rest[1..]);
                 if let (Some(wire), Some(ty)) = (getter.take(), rest.strip_prefix("(self) -> ")) {
