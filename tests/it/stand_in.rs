@@ -19,7 +19,9 @@ const ALL_LANGUAGES: [&str; 2] = ["--lang", "python,nodejs,go,schema"];
 
 /// A project with the programs and files of `tests/stand_in`, and the built-in API in `sdk`.
 fn with_components(language: &str) -> Space {
-    let space = Space::empty().with_args(&["kubernetes:builtin", "--lang", language]);
+    let space = Space::empty().with_args(&["kubernetes:builtin", "shelf.json", "--lang", language]);
+    // The manifests have an object of this kind, which must stay as untyped as the official SDK has it.
+    space.write("shelf.json", crd::with_fields("shop.example.com", "Shelf", &["maxLoad"]));
     copy(&space, "tests/stand_in", ".");
     space.build();
     space

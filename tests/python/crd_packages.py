@@ -28,3 +28,10 @@ for cls, suffix in ((pulumi_crds.widgets.v1.Widget, ""), (pulumi_crds.widgets.v1
     expected = [f"kubernetes:widgets.example.com/{version}:Widget{suffix}" for version in ("v1alpha1", "v1beta1")]
     assert [alias.type_ for alias in opts.aliases] == expected
     assert opts.version == "4.20.0"
+
+# A reference finds its class in whichever package has it.
+for token, name in [
+    ("widgets.example.com/v1:Sprocket", "pulumi_more"),
+    ("widgets.example.com/v1:Widget", "pulumi_crds"),
+]:
+    assert pulumi_crds._runtime.class_of(f"kubernetes:{token}").__module__.startswith(name)

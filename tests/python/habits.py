@@ -101,6 +101,8 @@ def the_items_of_an_open_list_keep_unknown_fields_and_their_getters():
     )
     assert sent == {"steps": [{"stepName": "a", "keep_me": 1}, {"stepName": "b", "other": 2}]}
     assert names == ["a", "b"]
+    _, read = through({"steps": steps}, lambda toy: toy.spec.steps)
+    assert read[1]["other"] == 2 and through({"steps": read}, lambda toy: toy.urn)[0] == sent
 
 
 def a_field_that_the_provider_renames_is_read_back():

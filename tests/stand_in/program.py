@@ -12,11 +12,12 @@ def config_map(name):
 
 def label(manifest, opts):
     manifest.setdefault("metadata", {})["labels"] = {"changed": "yes"}
+    manifest["metadata"]["owner_references"] = []
     opts.ignore_changes = ["metadata.finalizers"]
 
 
-def annotate(manifest):
-    manifest["metadata"]["annotations"] = {"changed": "yes"}
+def annotate(manifest, key="changed", value="yes"):
+    manifest["metadata"]["annotations"] = {key: value}
 
 
 values = {"greeting": pulumi.Output.secret("hi")}

@@ -68,6 +68,13 @@ fn file(package: &GoPackage, resource: &Resource, sends_untyped: bool, lossy: &L
     object.print_forms(&mut out, &outputs);
     put!(out, "\nfunc init() {{");
     put!(out, "\tregisterResource({}, (*{name})(nil))", quoted(&identity.token));
+    if identity.builtin && resource.category == Category::Object {
+        put!(
+            out,
+            "\tresourceTypes[{}] = reflect.TypeOf((*{name})(nil)).Elem()",
+            quoted(&format!("builtin {}", identity.token))
+        );
+    }
     object.register(&mut out);
     put!(out, "}}");
     File::new(format!("{}.go", uncapitalised(&identity.file)), out).about(&identity.gvk)

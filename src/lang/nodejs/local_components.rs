@@ -83,12 +83,12 @@ pub fn forward_from_group(index: &mut JsAndTs, group: &str) {
     IN_GROUPS.iter().filter(|file| file.folder == group).for_each(|file| file.forward(index));
 }
 
-/// Prints the interface from which `getResource` takes the classes of a module's kinds.
+/// Prints the interface from which `getResource` takes the classes of a module's built-in kinds.
 pub fn declare_kinds(out: &mut String, module: &Module) {
     let mut classes = BTreeMap::new();
     for resource in module.resources.iter().filter(|resource| resource.category == Category::Object) {
         let identity = &resource.identity;
-        if identity.variant == Variant::Plain || identity.variant == Variant::List && identity.builtin {
+        if identity.builtin && identity.variant != Variant::Patch {
             classes.insert(format!("{}/{}", identity.gvk.api_version(), identity.gvk.kind), &identity.name);
         }
     }

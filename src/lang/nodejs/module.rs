@@ -107,6 +107,9 @@ fn class_expression(resource: &Resource, has_renamed_outputs: bool) -> String {
     if resource.open {
         put!(out, "    open: true,");
     }
+    if identity.builtin {
+        put!(out, "    isBuiltin: true,");
+    }
     if has_renamed_outputs {
         put!(out, "    hasRenamedOutputs: true,");
     }

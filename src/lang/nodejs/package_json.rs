@@ -48,6 +48,7 @@ fn exports(out: &mut String, folders: &BTreeSet<String>, has_build_folder: bool)
             put!(out, r#"    "{root}/{folder}": "{root}/{folder}/index.js","#);
         }
     }
+    put!(out, r#"    "./package": "./package.json","#);
     for extension in ["js", "json", "ts"] {
         put!(out, r#"    "./*.{extension}": "./*.{extension}","#);
     }

@@ -238,6 +238,10 @@ impl<'a> Hints<'a> {
             // Pulumi would drop the unknown fields of an open object on the way into an output class.
             return match reference.reads_as_map {
                 true => self.open_mapping(out),
+                // Only an output class converts its fields, so a resource's own output has just the listed ones.
+                false if reference.open && !matches!(self.file.defines, Defines::NoType) => {
+                    self.generic(out, Helper::Open, |out| self.class(out, reference, "outputs.", ""));
+                }
                 false => self.class(out, reference, "outputs.", ""),
             };
         }

@@ -52,6 +52,7 @@ pub enum Helper {
     Kind,
     Nested,
     NotRequired,
+    Open,
     Provider,
     Record,
     Resource,
@@ -89,7 +90,7 @@ const fn import(helper: Helper, source: HelperSource, name: &'static str, local_
 }
 
 /// Each helper, in the order of [`Helper`], which is also the order of imports in a file.
-const HELPERS: [HelperImport; 28] = {
+const HELPERS: [HelperImport; 29] = {
     use HelperSource::{Itself, Pulumi, Runtime, Standard};
     [
         import(Helper::Builtins, Itself, "builtins", "builtins"),
@@ -110,6 +111,7 @@ const HELPERS: [HelperImport; 28] = {
         import(Helper::Kind, Runtime, "Kind", "_Kind"),
         import(Helper::Nested, Runtime, "Nested", "Nested"),
         import(Helper::NotRequired, Runtime, "NotRequired", "NotRequired"),
+        import(Helper::Open, Runtime, "Open", "Open"),
         import(Helper::Provider, Runtime, "Provider", "_Provider"),
         import(Helper::Record, Runtime, "Record", "_Record"),
         import(Helper::Resource, Runtime, "Resource", "_Resource"),

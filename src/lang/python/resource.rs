@@ -71,6 +71,9 @@ fn kind_attribute(out: &mut String, hints: &Hints, resource: &Resource, argument
     if resource.has_loose_objects {
         put!(out, "        has_loose_objects=True,");
     }
+    if identity.builtin {
+        put!(out, "        is_builtin=True,");
+    }
     put!(out, "    )\n");
 }
 

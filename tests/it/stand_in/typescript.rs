@@ -110,6 +110,46 @@ fn each_path_serves_es_modules_and_require() {
 
 #[test]
 #[ignore = "needs scripts/test"]
+fn a_glob_matches_and_spells_files_as_in_the_official_sdk() {
+    let space = linked();
+    for file in ["a/1.yaml", "a/.2.yaml", "a/b/3.yaml", "a/b/c/4.yml", "real/5.yaml", "real/deep/6.yaml"] {
+        space.write(&format!("files/{file}"), "");
+    }
+    std::os::unix::fs::symlink("../real", space.path("files/a/link")).unwrap();
+    let globs = json!([
+        "a/1.yaml",
+        "./a/*.yaml",
+        "a/**/*.y*ml",
+        "**/*.yaml",
+        "./**/*.yaml",
+        "*/{1,5}.yaml",
+        "a/.*",
+        "a/b/../[0-9].yaml",
+        "../files/a/1.yaml",
+        "../crds/*.json",
+        "a/1.yaml/x",
+        "a/link/**/*.yaml",
+        space.path("files/a/?.yaml"),
+    ]);
+    let program = format!(
+        "const assert = require('node:assert'), pulumi = require('@pulumi/pulumi'), {{ yaml }} = require('@pulumi/kubernetes');
+         const {{ globSync }} = require({});
+         process.chdir('files');
+         pulumi.runtime.setMocks({{ newResource: () => ({{ id: '', state: {{}} }}), call: () => ({{}}) }});
+         const matched = (files) => {{
+             const names = [], transformations = [({{ name }}) => void names.push(name)];
+             new yaml.ConfigGroup(String(files), {{ files }}, {{ transformations }});
+             return names.slice(1).sort();
+         }};
+         for (const glob of {globs}) assert.deepEqual(matched(glob), globSync(glob, {{ dotRelative: true, nodir: true }}).sort(), glob);
+         assert.throws(() => matched('{{a/1,real/5}}.yaml'), /in braces/);",
+        json!(tool("node/node_modules/glob")),
+    );
+    node(&space, &["-e", &program]).succeeds();
+}
+
+#[test]
+#[ignore = "needs scripts/test"]
 fn npm_run_build_makes_the_folder_that_scripts_for_crd2pulumi_point_at() {
     let space = with_toys("nodejs");
     space.run(&["crd2pulumi", "--nodejsPath", "mimic", "crds/toy.json"]).succeeds();

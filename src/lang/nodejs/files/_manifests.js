@@ -99,7 +99,8 @@ function objectsOf(manifest, config, inherited) {
 }
 
 /**
- * The class of an object. A core kind that the package leaves out still needs its own token, and its secrets.
+ * The class of an object. A custom kind stays untyped even if it has a class, which would leave out some fields.
+ * A core kind that the package leaves out still needs its own token, and its secrets.
  * @param {{ apiVersion: string, kind: string }} manifest
  */
 function classOf({ apiVersion, kind }) {
@@ -107,7 +108,11 @@ function classOf({ apiVersion, kind }) {
     const token = `kubernetes:${isCore ? "core/" : ""}${apiVersion}:${kind}`;
     const secrets = kind === "Secret" ? ["data", "stringData"] : undefined;
     const untyped = () => runtime.resource(kind, { token, constants: {}, secrets, open: true });
-    return runtime.classOf(token) ?? (isCore ? untyped() : CustomResource);
+    const known = runtime.classOf(token);
+    if (known && Reflect.get(known, "__isBuiltin")) {
+        return known;
+    }
+    return isCore ? untyped() : CustomResource;
 }
 
 /**
@@ -152,34 +157,43 @@ async function download(url) {
  * @param {string} glob
  */
 function matches(glob) {
+    // To match fewer files than the official SDK does would delete their objects.
+    if (/\\|\{[^}]*\//.test(glob)) {
+        throw new Error(`the glob '${glob}' has a backslash, or a '/' in braces: list its parts one by one`);
+    }
     const { root } = path.parse(glob);
-    const found = new Set(below(root, glob.slice(root.length).split("/")));
-    return [...found].map((file) => (root || file.startsWith(`..${path.sep}`) ? file : `.${path.sep}${file}`));
+    const found = new Set(below(root, glob.slice(root.length).split("/"), !glob.startsWith("**")));
+    const relative = (/** @type {string} */ file) => (file.startsWith(`..${path.sep}`) ? file : `.${path.sep}${file}`);
+    return [...found].map((file) => (root ? file : relative(path.relative("", file))));
 }
 
 /**
  * @param {string} start
  * @param {string[]} parts What is left of a glob.
+ * @param {boolean} entersLinks Whether `**` may end in a link to a folder. It never passes through one.
  * @returns {string[]}
  */
-function below(start, [part, ...rest]) {
+function below(start, [part, ...rest], entersLinks) {
+    const found = fs.existsSync(start || ".") ? fs.statSync(start || ".") : undefined;
     if (part === undefined) {
-        return fs.statSync(start || ".", { throwIfNoEntry: false })?.isFile() ? [start] : [];
+        return found?.isFile() ? [start] : [];
     }
     if (!/[*?[{(]/.test(part)) {
-        return below(path.join(start, part), rest);
+        return below(path.join(start, part), rest, true);
     }
-    const isFolder = fs.statSync(start || ".", { throwIfNoEntry: false })?.isDirectory();
-    const entries = isFolder ? fs.readdirSync(start || ".", { withFileTypes: true }) : [];
+    const entries = found?.isDirectory() ? fs.readdirSync(start || ".", { withFileTypes: true }) : [];
     const matching = entries.filter(({ name }) => path.matchesGlob(name, part));
     if (part !== "**") {
-        return matching.flatMap(({ name }) => below(path.join(start, name), rest));
+        return matching.flatMap(({ name }) => below(path.join(start, name), rest, true));
     }
-    const folders = matching.filter((entry) => entry.isDirectory()).map(({ name }) => path.join(start, name));
-    return [
-        ...below(start, rest.length > 0 ? rest : ["*"]),
-        ...folders.flatMap((each) => below(each, [part, ...rest])),
-    ];
+    const deeper = matching.flatMap((entry) => {
+        const next = path.join(start, entry.name);
+        if (entry.isSymbolicLink()) {
+            return entersLinks && rest.length > 0 ? below(next, rest, true) : [];
+        }
+        return entry.isDirectory() ? below(next, [part, ...rest], entersLinks) : [];
+    });
+    return [...below(start, rest.length > 0 ? rest : ["*"], true), ...deeper];
 }
 
 /**

@@ -38,6 +38,7 @@ const { getVersion } = require("./utilities");
  * @property {string[]} [secrets]
  * @property {string[]} [aliases] Tokens that the resource may have had before.
  * @property {boolean} [open] Whether arguments that are not listed are sent too.
+ * @property {boolean} [isBuiltin]
  * @property {boolean} [hasRenamedOutputs] Whether it may have a field like `x-kubernetes-list-type`.
  */
 
@@ -223,6 +224,7 @@ function resource(className, kind) {
 
     class Resource extends pulumi.CustomResource {
         static __pulumiType = kind.token;
+        static __isBuiltin = kind.isBuiltin;
 
         /**
          * @param {string} name

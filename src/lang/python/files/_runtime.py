@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, Union
 import pulumi
 import pulumi.runtime
 import semver
+from pulumi.runtime.rpc import translate_output_properties
 
 from ._utilities import get_version
 
@@ -34,6 +35,15 @@ if TYPE_CHECKING:
     Nested = Union[T, Awaitable[Any], pulumi.Output[Any]]  # noqa: UP007
 else:
     Nested = pulumi.Input
+
+# Pulumi would drop the unlisted fields of an open output type. So it sees a plain map, which `assign` then converts.
+if TYPE_CHECKING:
+    Open = typing.Annotated[T, "open"]
+else:
+
+    class Open:
+        def __class_getitem__(cls, record: type) -> Any:
+            return typing.Annotated[Mapping[str, Any], record]
 
 
 class Args:
@@ -120,6 +130,7 @@ def assign(arguments: dict[str, Any], unknown: str | None = None, /, **constants
     """
     receiver = "__self__" if "__self__" in arguments else "self"
     target = arguments[receiver]
+    cls: Any = type(target)
     store = target if isinstance(target, dict) else vars(target)
     for name, value in arguments.items():
         if name == unknown:
@@ -127,15 +138,37 @@ def assign(arguments: dict[str, Any], unknown: str | None = None, /, **constants
                 store[key] = item
         elif name != receiver and value is not None:
             if store is target and type(value) in (float, list, dict):
-                value = value if "float" in str(type(target).__init__.__annotations__[name]) else _with_integers(value)
+                hint = str(cls.__init__.__annotations__[name])
+                value = value if "float" in hint else _with_integers(value)
+                value = _with_open_records(value, _hints(cls)[name]) if "Open[" in hint else value
             store[name] = constants.get(name, value)
-        elif name != receiver and store is not target and name not in _optional(type(target)):
+        elif name != receiver and store is not target and name not in _optional(cls):
             store[name] = None
 
 
 def _optional(cls: Any) -> Mapping[str, Any]:
     """The optional arguments of an input type."""
     return cls.__init__.__kwdefaults__ or {}
+
+
+@functools.cache
+def _hints(cls: Any) -> dict[str, Any]:
+    return typing.get_type_hints(cls.__init__, include_extras=True)
+
+
+def _with_open_records(value: Any, hint: Any) -> Any:
+    hint = next(_alternatives(hint))
+    if typing.get_origin(hint) is not typing.Annotated:
+        element = typing.get_args(hint)[-1]
+        if isinstance(value, dict):
+            return {key: _with_open_records(item, element) for key, item in value.items()}
+        return value and [_with_open_records(item, element) for item in value]
+    if type(value) is not dict:
+        return value
+    cls = hint.__metadata__[0]
+    record = translate_output_properties(value, lambda key: key, cls, True)
+    dict.update(record, {key: value[key] for key in value.keys() - {*_wire_names(cls), *_wire_names(cls).values()}})
+    return record
 
 
 def _with_integers(value: Any) -> Any:
@@ -241,6 +274,7 @@ class Kind:
     aliases: Sequence[str] = ()
     secrets: Sequence[str] = ()
     has_loose_objects: bool = False
+    is_builtin: bool = False
 
     def inputs(self, given: dict[str, Any]) -> dict[str, Any]:
         names, optional = _wire_names(self.args), _optional(self.args)
@@ -466,7 +500,7 @@ def class_of(token: str) -> Any:
     for module in map(importlib.import_module, registration.paths if registration else ()):
         for name in sorted(vars(module)["_files"], key=lambda name: name != kind):
             cls = getattr(module, name)
-            if issubclass(cls, _Typed) and cls._kind.token == token:
+            if hasattr(cls, "_kind") and cls._kind.token == token:
                 return cls
     return None
 

@@ -111,28 +111,28 @@ class _Object:
         api_version = self.manifest["apiVersion"]
         token = f"kubernetes:{'' if '/' in api_version else 'core/'}{api_version}:{self.manifest['kind']}"
         fields = {key: value for key, value in self.manifest.items() if key != "status"}
-        if cls := class_of(token):
+        if (cls := class_of(token)) and cls._kind.is_builtin:
             names = cls._kind.names_by_wire()
-            if "status" in names and "status" in self.manifest:
-                fields["status"] = self.manifest["status"]
             return cls(name, self.opts, **{names.get(key, key): value for key, value in fields.items()})
 
-        from .apiextensions.CustomResource import CustomResource
+        # A custom kind stays untyped even if it has a class, since programs read its `spec` by a manifest's keys.
+        from .apiextensions.CustomResource import CustomResource, CustomResourceArgs
 
         if token == "kubernetes:core/v1:Secret":
             fields.update({key: pulumi.Output.secret(fields[key]) for key in ("data", "stringData") if key in fields})
-        # The class's own constructor takes no field but `spec` and `metadata`.
+        # The constructor of CustomResource takes no field but `spec` and `metadata`.
+        props: Any = CustomResourceArgs(api_version=fields.pop("apiVersion"), kind=fields["kind"])
+        vars(props).update({"spec": None, **fields})
         resource = CustomResource.__new__(CustomResource)
-        pulumi.CustomResource.__init__(resource, token, name, {"spec": None, **fields}, options(self.opts))
-        vars(resource)["api_version"] = vars(resource)["apiVersion"]
+        pulumi.CustomResource.__init__(resource, token, name, props, options(self.opts))
         return resource
 
 
 def _call(transform: Any, manifest: dict[str, Any], opts: pulumi.ResourceOptions) -> None:
-    """A transformation need not take the options."""
+    """Only a transformation of exactly two parameters gets the options."""
     parameters = inspect.signature(transform).parameters.values()
     positional = [each for each in parameters if each.kind in (each.POSITIONAL_ONLY, each.POSITIONAL_OR_KEYWORD)]
-    transform(*(manifest, opts)[: 2 if len(positional) > 1 else 1])
+    transform(*(manifest, opts)[: 2 if len(positional) == 2 else 1])
 
 
 def _skip_await(manifest: dict[str, Any]) -> None:

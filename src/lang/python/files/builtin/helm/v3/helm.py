@@ -14,7 +14,7 @@ from ..._runtime import assign
 __all__ = ["BaseChartOpts", "Chart", "ChartOpts", "FetchOpts", "LocalChartOpts"]
 
 
-@dataclasses.dataclass(repr=False)
+@dataclasses.dataclass(repr=False, eq=False)
 class FetchOpts:
     """How a chart is downloaded."""
 

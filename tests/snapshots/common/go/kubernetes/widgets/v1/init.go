@@ -105,7 +105,7 @@ func register(inputInterface any, input pulumi.Input, output pulumi.Output) {
 }
 
 // resourceTypes has the type of each resource of all generated packages, by its token. Pulumi asks only one package
-// about a group and version, though several may have kinds in it.
+// about a group and version, though several may have kinds in it. A built-in kind also stands under "builtin <token>".
 var resourceTypes = sharedResourceTypes()
 
 // registryKey is the same type in every package, since it has no name.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/pulumi"
@@ -136,12 +137,15 @@ func decode(value any, target reflect.Value) error {
 
 // decodeStruct takes each listed field out of entries, and leaves the rest for OtherFields, which is the last.
 func decodeStruct(entries map[string]any, target reflect.Value) error {
+	for key, entry := range maps.Clone(entries) {
+		// The provider returns keys like x-kubernetes-list-type with underscores.
+		if strings.HasPrefix(key, "x_kubernetes_") && !hasKey(target.Type(), key) {
+			delete(entries, key)
+			entries[strings.ReplaceAll(key, "_", "-")] = entry
+		}
+	}
 	for i := range target.NumField() {
 		key, isTagged := keyOf(target.Type().Field(i))
-		if _, isThere := entries[key]; !isThere && strings.HasPrefix(key, "x-kubernetes-") {
-			// The provider returns these keys with underscores.
-			key = strings.ReplaceAll(key, "-", "_")
-		}
 		if isTagged && key == "" && len(entries) > 0 {
 			target.Field(i).Set(reflect.ValueOf(entries))
 		} else if isTagged {
@@ -152,4 +156,11 @@ func decodeStruct(entries map[string]any, target reflect.Value) error {
 		}
 	}
 	return nil
+}
+
+func hasKey(object reflect.Type, key string) bool {
+	return slices.ContainsFunc(reflect.VisibleFields(object), func(member reflect.StructField) bool {
+		listed, _ := keyOf(member)
+		return listed == key
+	})
 }
