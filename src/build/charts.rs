@@ -7,8 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::diagnostics::Diagnostics;
 use super::state::{Sdk, UnitContents};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::digest::Digest;
+use crate::lang;
 use crate::model::Chart;
 use crate::plan::{self, ChartOutline, ChartPlan, Plan};
 use crate::schema::chart::{self, METADATA_FILE, Metadata};
@@ -22,6 +23,11 @@ pub fn add_to_plan(plan: &mut Plan, inputs: &[ChartInput], diagnostics: &mut Dia
             diagnostics.push_fatal(error);
         }
     }
+    let languages = plan.package.settings.languages.iter().filter(|_| !inputs.is_empty());
+    let without_charts = languages.filter(|&&language| lang::profile(language).prints_whole_package);
+    diagnostics.extend(without_charts.map(|language| {
+        Diagnostic::note(Code::Omitted, format!("the language `{}` has no modules for charts", language.name()))
+    }));
 }
 
 fn outline(input: &ChartInput) -> Result<ChartOutline<'_>, Diagnostic> {

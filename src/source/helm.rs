@@ -209,7 +209,8 @@ impl Renderer<'_> {
         };
         if snapshot.is_empty() {
             let help = "many charts need a value for that, such as `--set crds.enabled=true`, \
-                        or `values = { crds.enabled = true }` in the source's table of k8sgen.toml";
+                        or `values = { crds.enabled = true }` in the source's table of k8sgen.toml\n\
+                        to type the chart's values, name it with `--chart` or under `charts`";
             return Err(Diagnostic::error(Code::NoSchema, "the chart renders no CRD").help(help));
         }
         Ok(Rendering::complete(snapshot))

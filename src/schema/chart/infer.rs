@@ -226,8 +226,8 @@ impl<'a> Inference<'a> {
     fn drop_what_adds_nothing(&mut self, evidence: &mut Evidence<'a>) {
         let says_nothing = evidence.schema.object.properties.is_empty() && evidence.schema.items.is_none();
         let rule = match &evidence.likely {
+            _ if evidence.schema.object.others == OtherKeys::Unknown => evidence.schema.clone(),
             Some(likely) if says_nothing => likely.clone(),
-            None if evidence.schema.object.others == OtherKeys::Unknown => evidence.schema.clone(),
             _ => return,
         };
         // The defaults of keys are worth a type of their own, since only there can they be shown and compared.

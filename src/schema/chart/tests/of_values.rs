@@ -121,4 +121,5 @@ fn a_well_known_key_gets_the_kubernetes_type_if_it_fits() {
         ("picked.affinity", "{zone}"),
     ]);
     assert!(!types.at("podSecurityContext").contains(".."));
+    assert!(of("sidecars: []").0.iter().all(|object| object.name == "Values" || !object.name.starts_with("Values")));
 }
