@@ -75,7 +75,7 @@ fn mypy(bench: &Bench, chart: &Path, report: &mut Report) {
         measure::run_for(Duration::from_secs(200), mypy.env("PYTHONPATH", bench.path("sdk/python")))
     };
     let (ours, bare): (Vec<Run>, Vec<Run>) = (0..5).map(|_| (check(MISSPELT), check(sdk::BARE_PYTHON))).unzip();
-    assert!(ours.iter().all(|run| run.code == Some(1) && run.output.contains("replicaz")), "{}", ours[0].output);
+    assert!(ours.iter().all(|run| run.code == Some(1) && run.output.contains("program.py:3:")), "{}", ours[0].output);
     assert!(bare.iter().all(|run| run.code == Some(0)), "{}", bare[0].output);
     report.add(&measure, Figure::time(&ours), "Pulumi alone", Figure::time(&bare), Target::AtMost(2.0));
 }
