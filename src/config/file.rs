@@ -42,8 +42,7 @@ struct RootTable {
 #[serde(deny_unknown_fields, rename_all = "kebab-case", expecting = "a table")]
 struct PackageTable {
     name: Option<String>,
-    #[serde(default)]
-    sources: Vec<Spanned<SourceEntry>>,
+    sources: Option<Vec<Spanned<SourceEntry>>>,
     #[serde(default)]
     charts: Vec<Spanned<SourceEntry>>,
     out: Option<Spanned<PathBuf>>,
@@ -179,8 +178,13 @@ impl<'a> ConfigReader<'a> {
         let out = table.out.map_or(defaults.out, |out| self.checked_out(out));
         let out = self.base().join(out);
 
-        let names_a_source = !table.sources.is_empty() || !table.charts.is_empty();
-        let sources = self.sources(table.sources, Ok);
+        if table.sources.is_none() && table.charts.is_empty() {
+            let error = Diagnostic::error(Code::InvalidConfig, "missing key `sources`").at_offset(self.text, start);
+            return Err(error.help("name a file or folder of CRDs there, or a chart under `charts`"));
+        }
+        let entries = table.sources.unwrap_or_default();
+        let names_a_source = !entries.is_empty() || !table.charts.is_empty();
+        let sources = self.sources(entries, Ok);
         let charts = self.sources(table.charts, Source::into_typed_chart);
 
         let selection = Selection { include, exclude, modules, aliases };
