@@ -111,6 +111,11 @@ impl Object {
     }
 
     pub fn is_secret(&self) -> bool {
-        self.kind() == "Secret"
+        self.kind().eq_ignore_ascii_case("Secret")
+    }
+
+    /// An object whose kind is missing may be meant as a Secret.
+    pub fn may_be_secret(&self) -> bool {
+        self.is_secret() || self.kind().is_empty()
     }
 }

@@ -216,6 +216,20 @@ fn no_value_of_a_secret_is_printed() {
 }
 
 #[test]
+fn a_malformed_secret_is_not_quoted_either() {
+    let space = project();
+    space.write(
+        "a.yaml",
+        "{apiVersion: v1, kind: Secret, name: a, data: {a: hunter2}}\n---\n\
+         {kind: Secret, metadata: {name: a}, data: {a: hunter2}}\n---\n\
+         {apiVersion: v1, metadata: {name: a}, data: {a: hunter2}}\n---\n\
+         {apiVersion: v1, kind: Pod, extra: {kind: Secret, data: {a: hunter2}}}\n",
+    );
+    let run = space.run(&["validate", "a.yaml"]).exits(1).says("in 4 of 4 objects");
+    assert!(!run.stderr.contains("hunter2"), "{}", run.stderr);
+}
+
+#[test]
 fn a_costly_rule_ends_and_one_that_cannot_be_evaluated_is_counted() {
     let rules = |rule: &str| json!([{"rule": rule}]);
     let list = json!({"type": "array", "items": {"type": "integer"}, "x-kubernetes-validations": rules("self.all(a, self.all(b, self.all(c, true)))")});

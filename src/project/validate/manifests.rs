@@ -151,7 +151,9 @@ impl ManifestFile {
             let after_breaks = memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|offset| offset + 1);
             let mut starts: Vec<_> = [None, Some(0)].into_iter().chain(after_breaks.map(Some)).collect();
             let mut secret_lines = Vec::new();
-            self.contents.objects.iter().for_each(|object| find_secrets(&object.data, &mut secret_lines));
+            for object in &self.contents.objects {
+                find_secrets(&object.data, object.may_be_secret(), &mut secret_lines);
+            }
             for lines in secret_lines {
                 starts.get_mut(lines).unwrap_or_default().fill(None);
             }
@@ -190,16 +192,22 @@ fn without_excerpt(error: &Diagnostic) -> Diagnostic {
     }
 }
 
-fn find_secrets(data: &Data, lines: &mut Vec<RangeInclusive<usize>>) {
+fn find_secrets(data: &Data, is_secret: bool, lines: &mut Vec<RangeInclusive<usize>>) {
     fn span(data: &Data) -> (u32, u32) {
         data.children().map(span).fold((data.line, data.line), |all, one| (all.0.min(one.0), all.1.max(one.1)))
     }
-    if data.text_of("kind") == Some("Secret") && (data.get("apiVersion").is_some() && data.get("name").is_none()) {
+    if is_secret {
         let (first, last) = span(data);
         lines.push(first as usize..=last as usize);
     } else {
-        data.children().for_each(|child| find_secrets(child, lines));
+        data.children().for_each(|child| find_secrets(child, is_embedded_secret(child), lines));
     }
+}
+
+/// A reference to a Secret has its kind too, but it has a `name` and no content.
+fn is_embedded_secret(data: &Data) -> bool {
+    let has = |key| data.get(key).is_some();
+    data.text_of("kind") == Some("Secret") && (has("data") || has("stringData") || has("apiVersion") && !has("name"))
 }
 
 impl<'a> Mention<'a> {
