@@ -97,6 +97,9 @@ impl<'a> Checked<'a> {
             }
             (Some(_), _) => without_schema(),
             (None, Ok(gvk)) => verdict(object, &gvk, &lookups[&gvk]),
+            (None, Err(_)) if object.has_hidden_kind() => {
+                Verdict { unchecked: Unchecked { unknown_value: 1, ..Unchecked::default() }, ..Verdict::default() }
+            }
             (None, Err(finding)) => finding.into(),
         };
         let verdicts = objects.into_par_iter().map(|mention| (mention, verdict_of(mention.object))).collect();

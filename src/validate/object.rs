@@ -24,26 +24,34 @@ impl Contents {
     /// `is_generated` tells whether a file of a Pulumi project belongs to an SDK.
     pub fn of(documents: Vec<Data>, is_generated: &dyn Fn(&str) -> bool) -> Self {
         let mut contents = Self::default();
-        for document in documents {
-            if pulumi::is_report(&document) {
-                pulumi::read(document, is_generated, &mut contents);
-            } else {
-                contents.add(document, None);
-            }
-        }
+        contents.add_documents(documents, is_generated);
         contents
     }
 
-    /// Adds an object, or the items of a list. Other documents, such as a chart's values, are passed over.
-    pub(super) fn add(&mut self, mut data: Data, declaration: Option<&Declaration>) {
-        if data.is_list() {
-            return data.into_items().into_iter().for_each(|item| self.add(item, declaration));
+    /// Passes over the documents that are not meant as objects, such as a chart's values.
+    fn add_documents(&mut self, documents: Vec<Data>, is_generated: &dyn Fn(&str) -> bool) {
+        // Among objects, a body alone has lost its header, as it does to a stray `---`.
+        let are_manifests = documents.iter().any(has_header);
+        for document in documents {
+            if document.is_list() {
+                self.add_documents(document.into_items(), is_generated);
+            } else if pulumi::is_report(&document) {
+                pulumi::read(document, is_generated, self);
+            } else if has_header(&document) || are_manifests && has_body(&document) {
+                self.add(document, None);
+            }
         }
+    }
+
+    /// Adds an object, or the items of a list.
+    pub(super) fn add(&mut self, mut data: Data, declaration: Option<&Declaration>) {
         let item_kind = data.text_of("kind").and_then(|kind| kind.strip_suffix("List")).map(str::to_owned);
         if let Some(item_kind) =
             item_kind.filter(|kind| kind.is_empty() || data.get("items").is_some_and(Data::is_list))
         {
-            for mut item in data.remove("items").map(Data::into_items).unwrap_or_default() {
+            let items = data.remove("items");
+            let items = items.map(|items| if items.is_list() { items.into_items() } else { vec![items] });
+            for mut item in items.into_iter().flatten().filter(|item| !item.is_null()) {
                 // The API server leaves the header out of the items of a list.
                 if let Some(version) =
                     data.get("apiVersion").filter(|_| !item_kind.is_empty() && item.get("kind").is_none())
@@ -55,14 +63,30 @@ impl Contents {
             }
             return;
         }
-        let has = |key| data.get(key).is_some();
-        if has("apiVersion") && has("kind") || (has("apiVersion") || has("kind")) && (has("metadata") || has("spec")) {
-            self.objects.push(Object { data, declaration: declaration.cloned() });
-        }
+        self.objects.push(Object { data, declaration: declaration.cloned() });
     }
 }
 
+/// Whether a document has enough of a header to be meant as an object, even with a key in the wrong case.
+fn has_header(data: &Data) -> bool {
+    let has = |name| data.entries().iter().any(|(key, value)| key.eq_ignore_ascii_case(name) && !value.is_null());
+    let is_list = data.text_of("kind").is_some_and(|kind| kind.ends_with("List")) && has("items");
+    is_list
+        || has("apiVersion") && has("kind")
+        || (has("apiVersion") || has("kind")) && (has("metadata") || has("spec"))
+}
+
+fn has_body(data: &Data) -> bool {
+    ["metadata", "spec", "data", "stringData"].iter().any(|key| data.get(key).is_some())
+}
+
 impl Object {
+    /// Whether its kind cannot be known before Pulumi deploys it.
+    pub fn has_hidden_kind(&self) -> bool {
+        self.data.is_hidden()
+            || ["apiVersion", "kind"].iter().any(|key| self.data.get(key).is_some_and(Data::is_hidden))
+    }
+
     /// The kind, or what is wrong with `apiVersion` or `kind`.
     pub fn gvk(&self) -> Result<Gvk, Finding> {
         let text = |key: &str| {

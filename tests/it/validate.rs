@@ -230,6 +230,17 @@ fn a_malformed_secret_is_not_quoted_either() {
 }
 
 #[test]
+fn an_object_with_a_broken_header_is_not_passed_over() {
+    let space = project();
+    let wrong_case = WIDGET.replace("apiVersion", "apiversion").replace("kind", "Kind");
+    assert_eq!(findings(&validate(&space, wrong_case).exits(1)), ["1 apiVersion required"]);
+    let cut_in_two = format!("{WIDGET}---\nspec: {{}}\n---\nnotes: none\n");
+    assert_eq!(findings(&validate(&space, cut_in_two).exits(1)), ["9 apiVersion required"]);
+    let list = "apiVersion: v1\nkind: List\nitems:\n- name: a\n";
+    assert_eq!(findings(&validate(&space, list).exits(1)), ["4 apiVersion required"]);
+}
+
+#[test]
 fn a_costly_rule_ends_and_one_that_cannot_be_evaluated_is_counted() {
     let rules = |rule: &str| json!([{"rule": rule}]);
     let list = json!({"type": "array", "items": {"type": "integer"}, "x-kubernetes-validations": rules("self.all(a, self.all(b, self.all(c, true)))")});

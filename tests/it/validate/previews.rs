@@ -54,6 +54,15 @@ fn an_unknown_or_secret_value_skips_only_the_checks_that_need_it() {
 }
 
 #[test]
+fn the_unknown_items_of_a_list_are_counted() {
+    let lists = [json!(UNKNOWN), json!([UNKNOWN, {"apiVersion": UNKNOWN, "kind": "Widget"}])].map(|items| {
+        let urn = format!("urn:pulumi:dev::shop::kubernetes:core/v1:List::{}", items.is_array());
+        json!({"urn": urn, "custom": true, "type": "kubernetes:core/v1:List", "inputs": {"items": items}})
+    });
+    assert_eq!(summary(&validate(&project(), preview(&lists)).succeeds())["unchecked"]["unknown_value"], 3);
+}
+
+#[test]
 fn a_patch_may_be_partial_but_not_wrong() {
     let patches =
         [state("WidgetPatch", "a", 5, json!({"most": 1})), state("WidgetPatch", "b", 6, json!({"replicas": 0}))];
