@@ -3,6 +3,7 @@
 mod catalog;
 mod charts;
 mod index;
+mod layouts;
 mod manifests;
 mod report;
 

@@ -241,6 +241,22 @@ fn an_object_with_a_broken_header_is_not_passed_over() {
 }
 
 #[test]
+fn the_parts_of_a_chart_or_a_kustomization_raise_no_false_alarm() {
+    let space = project();
+    space.write("objects/chart/Chart.yaml", "apiVersion: v2\nname: a");
+    space.write("objects/chart/values.yaml", "kind: Deployment\nspec: {}");
+    space.write("objects/chart/templates/a.yaml", WIDGET.replace("lamp", "'{{ .Release.Name }}'"));
+    space.write("objects/prod/kustomization.yaml", "patches: [{path: ../b.yaml}]\npatchesStrategicMerge: [c.yaml]");
+    for patch in ["objects/b.yaml", "objects/prod/c.yaml"] {
+        space.write(patch, WIDGET.replace("  replicas: 1\n", ""));
+    }
+    let run = validate(&space, WIDGET).succeeds().says("this patch of a kustomization is passed over");
+    assert_eq!(summary(&run)["objects"], 1);
+    assert_eq!(summary(&run)["diagnostics"].as_array().unwrap().len(), 3);
+    space.run(&["validate", "objects/b.yaml"]).exits(1);
+}
+
+#[test]
 fn a_costly_rule_ends_and_one_that_cannot_be_evaluated_is_counted() {
     let rules = |rule: &str| json!([{"rule": rule}]);
     let list = json!({"type": "array", "items": {"type": "integer"}, "x-kubernetes-validations": rules("self.all(a, self.all(b, self.all(c, true)))")});

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::index::bytes_of;
+use super::layouts;
 use crate::config::Source;
 use crate::diagnostic::{Code, Diagnostic, counted};
 use crate::output::MANIFEST;
@@ -34,6 +35,8 @@ struct ManifestFile {
     text: String,
     contents: Contents,
     problem: Option<Diagnostic>,
+    /// The files that it names as patches, if it is a kustomization.
+    patches: Vec<PathBuf>,
     /// The offset of each line that may be shown.
     quotable_lines: OnceLock<Vec<Option<usize>>>,
 }
@@ -48,7 +51,8 @@ pub struct Mention<'a> {
 impl Manifests {
     pub fn read(paths: &[PathBuf]) -> Self {
         let (inputs, mut diagnostics) = scan(paths);
-        let files: Vec<_> = inputs.par_iter().map(ManifestFile::read).collect();
+        let mut files: Vec<_> = inputs.par_iter().map(ManifestFile::read).collect();
+        pass_over_patches(&inputs, &mut files);
 
         let mut failed_previews = Vec::new();
         for file in &files {
@@ -130,19 +134,31 @@ impl ManifestFile {
             }
             Err(error) => (Vec::new(), Some(error)),
         };
+        let path = path_in_folder(input);
+        if path.is_some_and(layouts::is_chart_values) {
+            return file;
+        }
+        file.patches = path.zip(documents.first()).map(|(path, data)| layouts::patches(path, data)).unwrap_or_default();
         file.contents = Contents::of(documents, &is_generated);
+        // A template is valid YAML if its actions stand in quotes.
+        if (error.is_some() || file.text.contains("{{")) && path.is_some_and(layouts::is_chart_template) {
+            file.pass_over("this template of a chart", "helm template CHART");
+            return file;
+        }
         file.problem = match error {
-            Some(_) if input.is_in_folder && is_in_chart(input) => {
-                file.contents = Contents::default();
-                let warning = Diagnostic::warning(Code::Unchecked, "this template of a chart is passed over");
-                Some(warning.help("check what it renders: `helm template CHART | k8sgen validate -`"))
-            }
             Some(_) if input.is_in_folder && !may_hold_objects(&file.text, &bytes) => None,
             Some(error) => Some(without_excerpt(&error)),
             None if input.is_in_folder || file.contents.is_from_pulumi || !file.contents.objects.is_empty() => None,
             None => Some(no_object(input)),
         };
         file
+    }
+
+    /// For a file that is no whole object until `command` has rendered it.
+    fn pass_over(&mut self, what: &str, command: &str) {
+        let warning = Diagnostic::warning(Code::Unchecked, format!("{what} is passed over"));
+        self.problem = Some(warning.help(format!("check what it renders: `{command} | k8sgen validate -`")));
+        self.contents = Contents::default();
     }
 
     /// No line of a Secret is shown, since in JSON it may share one with the object next to it.
@@ -177,9 +193,24 @@ fn may_hold_objects(text: &str, bytes: &[u8]) -> bool {
     text.contains("apiVersion") || memchr::memmem::find(bytes, b"apiVersion").is_some()
 }
 
-fn is_in_chart(input: &Input) -> bool {
-    let Content::File { path, .. } = &input.content else { return false };
-    path.ancestors().any(|folder| folder.ends_with("templates") && folder.with_file_name("Chart.yaml").is_file())
+/// A file that is named itself has none, since it is checked wherever it lies.
+fn path_in_folder(input: &Input) -> Option<&Path> {
+    match &input.content {
+        Content::File { path, .. } if input.is_in_folder => Some(path),
+        _ => None,
+    }
+}
+
+fn pass_over_patches(inputs: &[Input], files: &mut [ManifestFile]) {
+    let patches: FxHashSet<PathBuf> = files.iter().flat_map(|file| &file.patches).cloned().collect();
+    if patches.is_empty() {
+        return;
+    }
+    for (input, file) in inputs.iter().zip(files) {
+        if path_in_folder(input).and_then(|path| path.canonicalize().ok()).is_some_and(|path| patches.contains(&path)) {
+            file.pass_over("this patch of a kustomization", "kustomize build FOLDER");
+        }
+    }
 }
 
 /// In a file that cannot be read, any line may be a secret.

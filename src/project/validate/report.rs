@@ -116,6 +116,9 @@ fn no_schema(gvk: &Gvk, first: Mention, count: usize, lookup: &Lookup) -> Diagno
     let message = format!("there is no schema for {} of {}: {objects} not checked", gvk.kind, gvk.api_version());
     let help = match lookup {
         Lookup::Missing { similar: Some(other) } => format!("did you mean {} of {}?", other.kind, other.api_version()),
+        _ if gvk.group == "kustomize.config.k8s.io" => {
+            "check what it renders: `kustomize build FOLDER | k8sgen validate -`".into()
+        }
         _ => "add its CRD to the sources of k8sgen.toml, or name it with `--source`".into(),
     };
     warning_about(first, Code::UnknownKind, message).help(help)
