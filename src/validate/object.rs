@@ -5,6 +5,8 @@ use super::pulumi::{self, Declaration, Gap};
 use crate::model::Gvk;
 use crate::schema::data::{Data, Value};
 
+const LONGEST_NAME: usize = 1024;
+
 /// A manifest, or the inputs of a Pulumi resource.
 pub struct Object {
     pub data: Data,
@@ -80,6 +82,11 @@ fn has_body(data: &Data) -> bool {
     ["metadata", "spec", "data", "stringData"].iter().any(|key| data.get(key).is_some())
 }
 
+/// Every finding repeats the kind and the name, so one that is far too long to be valid is cut.
+fn clipped(text: &str) -> &str {
+    &text[..text.floor_char_boundary(LONGEST_NAME)]
+}
+
 impl Object {
     /// Whether its kind cannot be known before Pulumi deploys it.
     pub fn has_hidden_kind(&self) -> bool {
@@ -114,7 +121,7 @@ impl Object {
     }
 
     pub fn kind(&self) -> &str {
-        self.data.text_of("kind").unwrap_or_default()
+        clipped(self.data.text_of("kind").unwrap_or_default())
     }
 
     /// The name in the metadata, unless Pulumi makes that one up. Then it is the name in the program.
@@ -125,7 +132,7 @@ impl Object {
         let own = metadata.and_then(|metadata| metadata.text_of("name").or(metadata.text_of("generateName")));
         match &self.declaration {
             Some(declaration) if is_made_up || own.is_none() => Some(declaration.name()),
-            _ => own,
+            _ => own.map(clipped),
         }
     }
 

@@ -257,6 +257,14 @@ fn the_parts_of_a_chart_or_a_kustomization_raise_no_false_alarm() {
 }
 
 #[test]
+fn an_object_past_all_measure_gives_a_short_report() {
+    let space = project();
+    let run = validate(&space, WIDGET.replace("lamp", &"a".repeat(100_000))).exits(1);
+    assert!(run.stdout.len() < 2000, "{} bytes", run.stdout.len());
+    validate(&space, WIDGET.replace("red", &"[".repeat(200))).exits(2).says("nest the object less deeply");
+}
+
+#[test]
 fn a_costly_rule_ends_and_one_that_cannot_be_evaluated_is_counted() {
     let rules = |rule: &str| json!([{"rule": rule}]);
     let list = json!({"type": "array", "items": {"type": "integer"}, "x-kubernetes-validations": rules("self.all(a, self.all(b, self.all(c, true)))")});

@@ -219,6 +219,7 @@ fn without_excerpt(error: &Diagnostic) -> Diagnostic {
     let plain = error.line.into_iter().fold(plain, Diagnostic::on_line);
     match error.code {
         Code::NotASchema => plain.help("give manifests in YAML or JSON, such as the output of `helm template`"),
+        Code::Limit if error.message.contains("nested") => plain.help("nest the object less deeply"),
         _ => error.help.iter().fold(plain, Diagnostic::help),
     }
 }
