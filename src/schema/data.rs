@@ -189,9 +189,15 @@ pub fn decode_lines(bytes: &[u8]) -> Result<String, Diagnostic> {
 
 /// The documents of a text of [`decode_lines`], as far as they can be read, and the error that ends them.
 pub fn parse_data(text: &str) -> (Vec<Data>, Option<Diagnostic>) {
+    let (documents, end) = parse_noting_stray_text(text);
+    (documents, end.err())
+}
+
+/// As [`parse_data`], but without an error it gives the lines on which text starts that belongs to no document.
+pub fn parse_noting_stray_text(text: &str) -> (Vec<Data>, Result<Vec<u32>, Diagnostic>) {
     let (mut documents, lines) = (Vec::new(), Lines::default());
     let end = for_each_document(text, |node| documents.push(convert(node, &|mark| lines.of(mark, text))));
-    (documents, end.err())
+    (documents, end)
 }
 
 /// The value of a node in a schema, such as a default, whose line is of no use.
@@ -199,7 +205,8 @@ pub(super) fn without_lines(node: &Node) -> Data {
     convert(node, &|_| 0)
 }
 
-pub(super) fn for_each_document(text: &str, mut visit: impl FnMut(&Node)) -> Result<(), Diagnostic> {
+/// Returns the lines of stray text that it has passed over.
+pub(super) fn for_each_document(text: &str, mut visit: impl FnMut(&Node)) -> Result<Vec<u32>, Diagnostic> {
     if let Some(error) = sniff::other_format(text) {
         return Err(error);
     }
@@ -208,7 +215,7 @@ pub(super) fn for_each_document(text: &str, mut visit: impl FnMut(&Node)) -> Res
         match json::parse_whole(text) {
             Ok(documents) => {
                 documents.iter().for_each(visit);
-                return Ok(());
+                return Ok(Vec::new());
             }
             Err(JsonError::Syntax(error)) => json_error = Some(error),
             Err(JsonError::Final(error)) => return Err(error),
@@ -218,7 +225,7 @@ pub(super) fn for_each_document(text: &str, mut visit: impl FnMut(&Node)) -> Res
     loop {
         match documents.next_document() {
             Ok(Some(document)) => visit(&document),
-            Ok(None) => return Ok(()),
+            Ok(None) => return Ok(documents.passed_over().to_vec()),
             Err(error) => {
                 let yaml_error = Diagnostic::error(error.code, error.message).on_line(error.line).help(error.help);
                 return Err(sniff::cause_of_failure(text).or(json_error).unwrap_or(yaml_error));

@@ -265,6 +265,13 @@ fn an_object_past_all_measure_gives_a_short_report() {
 }
 
 #[test]
+fn text_that_kubectl_drops_after_an_object_gets_a_warning() {
+    let indented: String = WIDGET.lines().map(|line| format!(" {line}\n")).collect();
+    let run = validate(&project(), indented + "status: {}\n").succeeds().says("follows the end of an object");
+    assert_eq!(summary(&run)["diagnostics"][0]["line"], 8);
+}
+
+#[test]
 fn a_costly_rule_ends_and_one_that_cannot_be_evaluated_is_counted() {
     let rules = |rule: &str| json!([{"rule": rule}]);
     let list = json!({"type": "array", "items": {"type": "integer"}, "x-kubernetes-validations": rules("self.all(a, self.all(b, self.all(c, true)))")});

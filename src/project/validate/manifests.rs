@@ -34,7 +34,7 @@ struct ManifestFile {
     name: String,
     text: String,
     contents: Contents,
-    problem: Option<Diagnostic>,
+    problems: Vec<Diagnostic>,
     /// The files that it names as patches, if it is a kustomization.
     patches: Vec<PathBuf>,
     /// The offset of each line that may be shown.
@@ -56,7 +56,7 @@ impl Manifests {
 
         let mut failed_previews = Vec::new();
         for file in &files {
-            diagnostics.extend(file.problem.clone().map(|problem| problem.in_file(&file.name)));
+            diagnostics.extend(file.problems.iter().map(|problem| problem.clone().in_file(&file.name)));
             for gap in &file.contents.gaps {
                 match gap {
                     Gap::Failed => failed_previews.push(failed_preview().in_file(&file.name)),
@@ -125,14 +125,14 @@ impl ManifestFile {
         let mut file = Self { name: input.name.clone(), ..Self::default() };
         let bytes = match bytes_of(&input.content) {
             Ok(bytes) => bytes.unwrap_or_default(),
-            Err(error) => return Self { problem: Some(error), ..file },
+            Err(error) => return Self { problems: vec![error], ..file },
         };
-        let (documents, error) = match data::decode_lines(&bytes) {
+        let (documents, end) = match data::decode_lines(&bytes) {
             Ok(text) => {
                 file.text = text;
-                data::parse_data(&file.text)
+                data::parse_noting_stray_text(&file.text)
             }
-            Err(error) => (Vec::new(), Some(error)),
+            Err(error) => (Vec::new(), Err(error)),
         };
         let path = path_in_folder(input);
         if path.is_some_and(layouts::is_chart_values) {
@@ -141,15 +141,17 @@ impl ManifestFile {
         file.patches = path.zip(documents.first()).map(|(path, data)| layouts::patches(path, data)).unwrap_or_default();
         file.contents = Contents::of(documents, &is_generated);
         // A template is valid YAML if its actions stand in quotes.
-        if (error.is_some() || file.text.contains("{{")) && path.is_some_and(layouts::is_chart_template) {
+        if (end.is_err() || file.text.contains("{{")) && path.is_some_and(layouts::is_chart_template) {
             file.pass_over("this template of a chart", "helm template CHART");
             return file;
         }
-        file.problem = match error {
-            Some(_) if input.is_in_folder && !may_hold_objects(&file.text, &bytes) => None,
-            Some(error) => Some(without_excerpt(&error)),
-            None if input.is_in_folder || file.contents.is_from_pulumi || !file.contents.objects.is_empty() => None,
-            None => Some(no_object(input)),
+        let has_objects = file.contents.is_from_pulumi || !file.contents.objects.is_empty();
+        file.problems = match end {
+            Err(_) if input.is_in_folder && !may_hold_objects(&file.text, &bytes) => Vec::new(),
+            Err(error) => vec![without_excerpt(&error)],
+            Ok(stray_lines) if has_objects => stray_lines.into_iter().map(stray_text).collect(),
+            Ok(_) if input.is_in_folder => Vec::new(),
+            Ok(_) => vec![no_object(input)],
         };
         file
     }
@@ -157,7 +159,7 @@ impl ManifestFile {
     /// For a file that is no whole object until `command` has rendered it.
     fn pass_over(&mut self, what: &str, command: &str) {
         let warning = Diagnostic::warning(Code::Unchecked, format!("{what} is passed over"));
-        self.problem = Some(warning.help(format!("check what it renders: `{command} | k8sgen validate -`")));
+        self.problems = vec![warning.help(format!("check what it renders: `{command} | k8sgen validate -`"))];
         self.contents = Contents::default();
     }
 
@@ -170,6 +172,9 @@ impl ManifestFile {
             for object in &self.contents.objects {
                 find_secrets(&object.data, object.may_be_secret(), &mut secret_lines);
             }
+            // The text that was not read may hold a Secret too.
+            let unread = self.problems.iter().filter_map(|problem| problem.line);
+            secret_lines.extend(unread.map(|line| line as usize..=line as usize));
             for lines in secret_lines {
                 starts.get_mut(lines).unwrap_or_default().fill(None);
             }
@@ -187,6 +192,11 @@ fn no_object(input: &Input) -> Diagnostic {
         Content::Memory(_) => Diagnostic::error(Code::NoObject, "standard input has no Kubernetes object").help(help),
         _ => Diagnostic::warning(Code::NoObject, "this file has no Kubernetes object").help(help),
     }
+}
+
+fn stray_text(line: u32) -> Diagnostic {
+    let warning = Diagnostic::warning(Code::Unchecked, "this text follows the end of an object, and is passed over");
+    warning.on_line(line).help("check its indentation, or put `---` before it")
 }
 
 fn may_hold_objects(text: &str, bytes: &[u8]) -> bool {
