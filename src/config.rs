@@ -1,5 +1,6 @@
 //! What to build: the packages of a `k8sgen.toml` or of a command line.
 
+mod about;
 mod file;
 mod language;
 mod name_rule;
@@ -10,6 +11,7 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
+pub use self::about::{About, version_in_tag};
 pub use self::file::FILE_NAME;
 pub use self::language::{Language, LanguageKey, LanguageSettings, ValueRule};
 pub use self::name_rule::NameRule;
@@ -62,6 +64,7 @@ pub struct Settings {
     /// The version, if one is set. [`crate::model::Package::version`] has the default.
     pub version: Option<semver::Version>,
     pub provider_version: semver::Version,
+    pub about: About,
     pub compat: Option<Compat>,
     /// Whether the one language goes straight into `out`, with no folder of its own.
     pub flat: bool,
@@ -81,6 +84,7 @@ impl Default for Settings {
             languages: Vec::new(),
             version: None,
             provider_version: PROVIDER_VERSION,
+            about: About::default(),
             compat: None,
             flat: false,
             of_languages: LanguageSettings::default(),
@@ -132,6 +136,7 @@ impl PackageConfig {
         let mut problems = Vec::new();
         problems.extend(self.name.as_deref().and_then(|name| NameRule::PACKAGE.problem(name)));
         problems.extend(self.settings.of_languages.problems());
+        problems.extend(self.settings.about.problems());
         problems.extend(self.selection.problems());
         if self.settings.flat && self.settings.languages.len() > 1 {
             problems.push(("flat", error("`flat` needs a package with one language")));

@@ -24,6 +24,7 @@ pub enum Code {
     InvalidConfig,
     RequiredVersion,
     UnusedSetting,
+    VersionTooLow,
     // Sources and their pins
     MissingSource,
     FetchFailed,

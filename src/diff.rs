@@ -5,6 +5,7 @@
 //!
 //! Throughout, an array of two holds the old thing and then the new one.
 
+mod bump;
 mod change;
 mod charts;
 mod enums;
@@ -27,6 +28,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+pub use self::bump::{Bump, Release};
 pub use self::change::{Change, Location};
 use self::graph::Graph;
 use self::kinds::Kinds;

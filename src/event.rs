@@ -85,6 +85,9 @@ pub enum Event<'a> {
         /// With `--used-by`, the changes that touch no object. The counts above are then of the others.
         #[serde(skip_serializing_if = "Option::is_none")]
         unused: Option<ChangeCounts>,
+        /// With `--base`, if the version of the revision is known.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        release: Option<NextRelease>,
     },
     Change {
         package: Option<&'a str>,
@@ -212,6 +215,14 @@ pub enum Reason {
 pub struct PassedOver {
     pub reason: Reason,
     pub path: String,
+}
+
+/// The step that a package's changes call for, from the version `base` to at least the version `least`.
+#[derive(Serialize)]
+pub struct NextRelease {
+    pub bump: String,
+    pub base: String,
+    pub least: String,
 }
 
 #[derive(Serialize)]

@@ -2,18 +2,20 @@
 
 mod backend;
 mod chart;
+mod classes;
 mod custom_resource;
 mod docs;
-pub mod dotnet;
+mod dotnet;
 mod file;
 mod gen_sdk;
 mod go;
-pub mod java;
+mod java;
 mod large_enums;
 mod nodejs;
 mod part;
 mod provider;
 mod python;
+mod readme;
 mod schema;
 mod template;
 mod text;
@@ -25,6 +27,7 @@ pub use self::backend::{Backend, Profile};
 pub use self::file::File;
 pub use self::gen_sdk::{Files, GenSdkLanguage};
 pub use self::part::{Part, PartKey};
+pub use self::readme::README;
 pub use self::schema::FILE_NAME as SCHEMA_FILE;
 pub use self::text::shell_word;
 use crate::config::{Language, Settings};
@@ -38,11 +41,14 @@ const REGISTRY: &[&dyn Backend] = &[
     &python::Python,
     &nodejs::Nodejs,
     &go::Go,
+    &java::Java,
+    &dotnet::Dotnet,
     &schema::PulumiSchema,
 ];
 
-/// The languages that only crd2pulumi's mode has, and that the Pulumi CLI prints.
-pub const GEN_SDK_LANGUAGES: [&GenSdkLanguage; 2] = [&dotnet::LANGUAGE, &java::LANGUAGE];
+/// `k8sgen crd2pulumi` has the Pulumi CLI print these, in the layout that crd2pulumi's users import.
+pub const GEN_SDK_DOTNET: &GenSdkLanguage = &dotnet::crd2pulumi::LANGUAGE;
+pub const GEN_SDK_JAVA: &GenSdkLanguage = &java::crd2pulumi::LANGUAGE;
 
 pub fn all() -> &'static [Language] {
     static ALL: LazyLock<Vec<Language>> = LazyLock::new(|| {
@@ -60,7 +66,7 @@ pub fn named(name: &str) -> Option<Language> {
     all().iter().copied().find(|language| language.name() == name)
 }
 
-/// The Pulumi package schema, from which the Pulumi CLI generates the languages that k8sgen does not print.
+/// The Pulumi package schema, from which the Pulumi CLI can generate SDKs.
 pub fn pulumi_schema() -> Language {
     named(schema::PulumiSchema.profile().name).expect("the registry has the Pulumi schema")
 }

@@ -92,7 +92,7 @@ impl fmt::Display for ModuleId {
     }
 }
 
-/// What the root of a package knows of a module. It changes only when groups and versions come or go.
+/// What the root of a package knows of a module. It changes only when kinds and versions come or go.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ModuleSummary {
     pub id: ModuleId,
@@ -100,6 +100,38 @@ pub struct ModuleSummary {
     pub api_versions: Vec<String>,
     /// Whether it is the module of a [`Chart`], which has no [`Module`].
     pub is_chart: bool,
+    pub kinds: Vec<KindSummary>,
+}
+
+/// What a README says of one version of a kind.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct KindSummary {
+    pub gvk: Gvk,
+    pub module: ModuleId,
+    /// The name of its Patch resource, if it has one.
+    pub patch: Option<Text>,
+    pub is_builtin: bool,
+    /// Whether the version is served, and not deprecated.
+    pub is_current: bool,
+}
+
+impl KindSummary {
+    /// The kinds among the resources of a module, sorted.
+    pub fn all<'a>(module: &ModuleId, resources: impl Iterator<Item = &'a Identity> + Clone) -> Vec<Self> {
+        let patches = resources.clone().filter(|resource| resource.variant == Variant::Patch);
+        let patches: BTreeMap<&Gvk, &Text> = patches.map(|patch| (&patch.gvk, &patch.name)).collect();
+        let summary = |kind: &Identity| Self {
+            gvk: kind.gvk.clone(),
+            module: module.clone(),
+            patch: patches.get(&kind.gvk).copied().cloned(),
+            is_builtin: kind.builtin,
+            is_current: kind.served && kind.deprecation.is_none(),
+        };
+        let mut kinds: Vec<Self> =
+            resources.filter(|resource| resource.variant == Variant::Plain).map(summary).collect();
+        kinds.sort_by(|left, right| left.gvk.cmp(&right.gvk));
+        kinds
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

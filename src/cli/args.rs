@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::build::Options;
-use crate::config::Language;
+use crate::config::{Language, version_in_tag};
 use crate::diagnostic::Diagnostic;
 use crate::progress::Progress;
 use crate::project::chart_options::ChartOptions;
@@ -90,6 +90,10 @@ pub struct PackageArgs {
     #[arg(long)]
     pub name: Option<String>,
 
+    /// The version of the SDK, or a tag that has it, such as v2.2.0 [default: `version` of k8sgen.toml]
+    #[arg(long, value_name = "V", value_parser = parse_sdk_version)]
+    pub sdk_version: Option<semver::Version>,
+
     /// Generate only the kinds that match this glob over group/version/Kind; repeatable
     #[arg(long, value_name = "GLOB")]
     pub include: Vec<String>,
@@ -151,6 +155,10 @@ pub struct WatchArgs {
     pub poll: bool,
 }
 
+fn parse_sdk_version(text: &str) -> Result<semver::Version, &'static str> {
+    version_in_tag(text).ok_or("write three numbers, as in `2.2.0`, `v2.2.0` or `v2.2.0-rc.1`")
+}
+
 impl ProjectArgs {
     pub fn request(&self) -> ProjectRequest {
         ProjectRequest {
@@ -183,6 +191,7 @@ impl PackageArgs {
             out: self.out.clone(),
             languages: self.languages.clone(),
             name: self.name.clone(),
+            version: self.sdk_version.clone(),
             include: self.include.clone(),
             exclude: self.exclude.clone(),
         }

@@ -11,8 +11,8 @@ use serde::Serialize;
 use super::line::{BAD, BOLD, DIM, GOOD, Line, WARN};
 use super::printer::Printer;
 use crate::diagnostic::{counted, listed};
-use crate::diff::{Change, Diff, Location, Severity, code};
-use crate::event::{ChangedPath, Event};
+use crate::diff::{Bump, Change, Diff, Location, Release, Severity, code};
+use crate::event::{ChangedPath, Event, NextRelease};
 use crate::model::Gvk;
 use crate::project::diff::PackageDiff;
 use crate::project::used_by::Usage;
@@ -62,14 +62,25 @@ struct Heading<'a> {
 }
 
 impl DiffFormat {
-    pub fn print(self, PackageDiff { package, diff, usage }: &PackageDiff, printer: &Printer) {
+    pub fn print(self, PackageDiff { package, diff, usage, release }: &PackageDiff, printer: &Printer) {
         let package = package.as_deref();
         if printer.is_json() {
-            return print_events(diff, usage.as_ref(), package, printer);
+            return print_events(diff, usage.as_ref(), release.as_ref(), package, printer);
         }
-        if let Some(usage) = usage {
-            return printer.lines(self.usage_lines(diff, usage, package));
+        match usage {
+            Some(usage) => printer.lines(self.usage_lines(diff, usage, package)),
+            None => self.print_changes(diff, package, printer),
         }
+        if let Some(Release { base, bump, least }) = release.as_ref().filter(|release| release.bump != Bump::None) {
+            printer.line("");
+            printer.line(format!(
+                "These changes call for a {} version bump: from {base} to {least}.",
+                variant_name(*bump)
+            ));
+        }
+    }
+
+    fn print_changes(self, diff: &Diff, package: Option<&str>, printer: &Printer) {
         printer.line(self.summary(diff, package));
         for section in &SECTIONS {
             let changes: Vec<&Change> = diff.of_severity(section.severity).collect();
@@ -277,7 +288,13 @@ fn kind_beside(gvk: &Gvk, neighbour: &Gvk) -> String {
     }
 }
 
-fn print_events(diff: &Diff, usage: Option<&Usage>, package: Option<&str>, printer: &Printer) {
+fn print_events(
+    diff: &Diff,
+    usage: Option<&Usage>,
+    release: Option<&Release>,
+    package: Option<&str>,
+    printer: &Printer,
+) {
     printer.event(&Event::Compared {
         package,
         breaking: diff.of_severity(Severity::Breaking).count(),
@@ -285,6 +302,11 @@ fn print_events(diff: &Diff, usage: Option<&Usage>, package: Option<&str>, print
         compatible: diff.of_severity(Severity::Compatible).count(),
         descriptions: diff.descriptions,
         unused: usage.map(|usage| usage::unused_counts(&usage.unused)),
+        release: release.map(|Release { base, bump, least }| NextRelease {
+            bump: variant_name(*bump),
+            base: base.to_string(),
+            least: least.to_string(),
+        }),
     });
     for (position, change) in diff.changes.iter().enumerate() {
         printer.event(&Event::Change {

@@ -15,7 +15,7 @@ use self::errors::{reworded, reworded_with_keys, unknown};
 use self::language_keys::LanguageKeys;
 use self::secrets::hide_credentials;
 use super::source::SourceEntry;
-use super::{Compat, Config, Language, LanguageSettings, PackageConfig, Selection, Settings, Source};
+use super::{About, Compat, Config, Language, LanguageSettings, PackageConfig, Selection, Settings, Source};
 use crate::diagnostic::{Code, Diagnostic};
 
 pub const FILE_NAME: &str = "k8sgen.toml";
@@ -57,6 +57,10 @@ struct PackageTable {
     aliases: BTreeMap<String, Vec<String>>,
     version: Option<semver::Version>,
     provider_version: Option<semver::Version>,
+    description: Option<String>,
+    license: Option<String>,
+    repository: Option<String>,
+    homepage: Option<String>,
     compat: Option<Compat>,
     #[serde(default)]
     flat: bool,
@@ -170,6 +174,12 @@ impl<'a> ConfigReader<'a> {
             languages: Vec::new(),
             version: table.version,
             provider_version: table.provider_version.unwrap_or(defaults.settings.provider_version),
+            about: About {
+                description: table.description,
+                license: table.license,
+                repository: table.repository,
+                homepage: table.homepage,
+            },
             compat,
             flat,
             of_languages,

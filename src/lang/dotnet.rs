@@ -1,48 +1,106 @@
-//! C#, which `pulumi package gen-sdk` prints from the Pulumi schema. This module mends its files for a package of CRDs.
+//! .NET: a project of C# in the conventions of Pulumi's own SDKs.
 
-use super::gen_sdk::{Files, GenSdkLanguage};
-use super::template::Template;
-use crate::config::Settings;
+pub mod crd2pulumi;
+mod enums;
+mod inputs;
+mod outputs;
+mod project;
+mod resource;
+mod settings;
+mod text;
+mod types;
 
-pub const LANGUAGE: GenSdkLanguage = GenSdkLanguage {
+use rayon::prelude::*;
+
+use self::settings::DotnetSdk;
+use super::backend::{Backend, Profile};
+use super::classes::{self, Member, MemberStyle};
+use super::file::File;
+use super::part::{Part, PartKey};
+use super::text::shell_path;
+use crate::diagnostic::Diagnostic;
+use crate::diff::{Naming, ObjectPair};
+use crate::model::{Module, Package};
+
+pub struct Dotnet;
+
+const PROFILE: Profile = Profile {
     name: "dotnet",
-    extension: "cs",
-    needs_logo: true,
-    official_namespace: "Pulumi",
-    namespace_options: &[("csharp", "rootNamespace")],
-    patch,
+    runtimes: &["dotnet"],
+    keys: settings::KEYS,
+    namespace_key: Some(settings::NAMESPACE),
+    prints_whole_package: true,
+    extension: Some("cs"),
+    // A project file has no fixed name, but what `gen-sdk` makes has this file in its root.
+    project_files: &["Utilities.cs"],
+    manifests: &[],
+    dependency_folder: None,
+    bytecode_folder: None,
+    crd2pulumi: None,
 };
 
-const PLUGIN_FILE: &str = "{\n  \"resource\": false,\n  \"name\": \"kubernetes\"\n}\n";
-const BASE_CLASS: Template = Template::new(include_str!("dotnet/KubernetesResource.cs"));
+const MEMBERS: MemberStyle = MemberStyle {
+    is_capitalised: true,
+    reserved: &[
+        "Empty",
+        "Equals",
+        "Finalize",
+        "GetHashCode",
+        "GetType",
+        "MemberwiseClone",
+        "ReferenceEquals",
+        "ToString",
+    ],
+    reserved_in_resources: &["Get", "GetResourceName", "GetResourceType", "Id", "Urn", "WithDefaults"],
+};
 
-fn patch(mut files: Files, settings: &Settings) -> Option<Files> {
-    // The package has no provider of its own, since the official SDK brings the real one.
-    files.remove("Provider.cs");
-    files.remove("logo.png");
-    files.insert("pulumi-plugin.json".into(), PLUGIN_FILE.into());
+impl Backend for Dotnet {
+    fn profile(&self) -> &'static Profile {
+        &PROFILE
+    }
 
-    let (path, project) = files.iter_mut().find(|(path, _)| path.ends_with(".csproj"))?;
-    *project = patch_project_file(project, settings);
-    let namespace = path.trim_end_matches(".csproj");
-    let base_class = BASE_CLASS.text().replace("Pulumi.Crds", namespace);
-    files.insert("KubernetesResource.cs".into(), base_class);
-    Some(files)
+    fn parts(&self, _module: &Module) -> Vec<PartKey> {
+        Vec::new()
+    }
+
+    fn files(&self, package: &Package, part: &Part) -> Vec<File> {
+        let Part::Whole(modules) = part else { return Vec::new() };
+        let (sdk, classes) = (&DotnetSdk::new(package), classes::classes(package, modules));
+        let mut files = project::files(sdk, modules, &classes);
+        files.extend(classes.resources.iter().map(|class| resource::file(sdk, class)));
+        files.extend(classes.enums.iter().map(|class| enums::file(sdk, class)));
+        files.par_extend(classes.objects.par_iter().map(|class| inputs::file(sdk, class)));
+        let outputs = classes.objects.par_iter().filter(|class| class.name.module.is_some());
+        files.par_extend(outputs.map(|class| outputs::file(sdk, class)));
+        files
+    }
+
+    fn warnings(&self, root: &Part) -> Vec<Diagnostic> {
+        classes::warnings(self.title(), root)
+    }
+
+    fn wiring_commands(&self, package: &Package, folder: &str) -> Vec<String> {
+        let project = format!("{folder}/{}.csproj", self.import_name(package));
+        vec![format!("dotnet add reference {}", shell_path(&project))]
+    }
+
+    fn import_name(&self, package: &Package) -> String {
+        DotnetSdk::new(package).root_namespace
+    }
 }
 
-/// Gives the project the SDK's own version in place of the provider's, and takes out the logo.
-fn patch_project_file(text: &str, settings: &Settings) -> String {
-    let element = |version| format!("<Version>{version}</Version>");
-    let text = text.replace(
-        &element(&settings.provider_version),
-        &element(settings.version.as_ref().unwrap_or(&settings.provider_version)),
-    );
-    let text = without_element(&text, "<PackageIcon>", "</PackageIcon>");
-    without_element(&text, "<None Include=\"logo.png\">", "</None>")
+impl Naming for Dotnet {
+    fn title(&self) -> &'static str {
+        "C#"
+    }
+
+    fn field_names(&self, pair: &ObjectPair) -> Option<[Vec<String>; 2]> {
+        Some(classes::renamed_members(&MEMBERS, pair))
+    }
 }
 
-fn without_element(text: &str, start_tag: &str, end_tag: &str) -> String {
-    let Some((before, rest)) = text.split_once(start_tag) else { return text.into() };
-    let after = rest.split_once(end_tag).map_or("", |(_, after)| after);
-    format!("{}{after}", before.trim_end())
+/// Each member with its name, which may not be that of a class that has it.
+fn named<'a>(members: &'a [Member], is_resource: bool, classes: [&str; 2]) -> Vec<(String, &'a Member)> {
+    let wires: Vec<&str> = members.iter().map(|member| &*member.wire).collect();
+    classes::member_names(&MEMBERS, &wires, is_resource, &classes).into_iter().zip(members).collect()
 }

@@ -43,7 +43,12 @@ pub fn in_folder(folder: &str, mut files: Vec<File>) -> Vec<File> {
     files
 }
 
-/// What the package is, in a line for its manifest.
+/// What a registry shows of the package.
+pub fn published_description(package: &Package) -> &str {
+    package.settings.about.description.as_deref().unwrap_or(description(package))
+}
+
+/// What the package is, in a line that needs no escaping.
 pub fn description(package: &Package) -> &'static str {
     if package.builtin {
         "Typed Pulumi resources for the Kubernetes API"

@@ -11,6 +11,7 @@ mod names;
 mod package;
 mod project;
 mod provider;
+mod readme;
 mod renames;
 mod resource;
 mod settings;
@@ -64,8 +65,8 @@ impl Backend for Go {
         let sdk = &GoSdk::new(package);
         match part {
             Part::Index(module) => module::files(sdk, module),
-            Part::Root(_) => project::files(sdk),
             Part::Chart(chart) => chart::files(sdk, chart),
+            Part::Root(modules) => project::files(sdk, modules),
             Part::Resource(_) | Part::Types(..) | Part::Section(..) | Part::Whole(_) => Vec::new(),
         }
     }

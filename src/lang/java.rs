@@ -1,45 +1,100 @@
-//! Java, which `pulumi package gen-sdk` prints from the Pulumi schema. This module mends its files for a package of CRDs.
+//! Java: a Maven project with the builders that Pulumi's own SDKs have.
 
-use super::gen_sdk::{Files, GenSdkLanguage};
-use crate::config::Settings;
+pub mod crd2pulumi;
+mod enums;
+mod inputs;
+mod outputs;
+mod project;
+mod resource;
+mod settings;
+mod source;
+mod text;
 
-pub const LANGUAGE: GenSdkLanguage = GenSdkLanguage {
+use rayon::prelude::*;
+
+use self::settings::JavaSdk;
+use super::backend::{Backend, Profile};
+use super::classes::{self, Member, MemberStyle};
+use super::file::File;
+use super::part::{Part, PartKey};
+use super::text::shell_path;
+use crate::diagnostic::Diagnostic;
+use crate::diff::{Naming, ObjectPair};
+use crate::model::{Module, Package};
+
+pub struct Java;
+
+const PROFILE: Profile = Profile {
     name: "java",
-    extension: "java",
-    needs_logo: false,
-    official_namespace: "com.pulumi",
-    namespace_options: &[("java", "basePackage"), ("csharp", "rootNamespace")],
-    patch,
+    runtimes: &["java"],
+    keys: settings::KEYS,
+    namespace_key: Some(settings::BASE_PACKAGE),
+    prints_whole_package: true,
+    extension: Some("java"),
+    project_files: &["src/main/java"],
+    manifests: &[],
+    dependency_folder: None,
+    bytecode_folder: None,
+    crd2pulumi: None,
 };
 
-/// Where the official SDK has the types of `meta/v1` that resources refer to, and their names.
-const OFFICIAL_FOLDER: &str = "src/main/java/com/pulumi/kubernetes/meta/v1/";
-const OFFICIAL_TYPES: [&str; 4] = ["ListMeta", "ManagedFieldsEntry", "ObjectMeta", "OwnerReference"];
+#[rustfmt::skip]
+const MEMBERS: MemberStyle = MemberStyle {
+    is_capitalised: false,
+    reserved: &[
+        "builder", "clone", "equals", "finalize", "getClass", "hashCode", "notify", "notifyAll", "toString", "wait",
+    ],
+    reserved_in_resources: &["idFuture", "pulumiChildResources", "pulumiResourceName", "pulumiResourceType"],
+};
 
-fn patch(mut files: Files, settings: &Settings) -> Option<Files> {
-    let folders = files.keys().filter_map(|path| path.strip_suffix("Utilities.java"));
-    let root = folders.min_by_key(|folder| folder.len())?.to_owned();
-    // The package has no provider of its own, since the official SDK brings the real one.
-    files.remove(&format!("{root}Provider.java"));
-    files.remove(&format!("{root}ProviderArgs.java"));
-    // Some releases of the generator write these classes even when told that the official SDK has them.
-    files.retain(|path, _| !is_official_class(path));
+impl Backend for Java {
+    fn profile(&self) -> &'static Profile {
+        &PROFILE
+    }
 
-    let utilities = files.get_mut(&format!("{root}Utilities.java"))?;
-    *utilities = with_constant_version(utilities, &settings.provider_version)?;
-    Some(files)
+    fn parts(&self, _module: &Module) -> Vec<PartKey> {
+        Vec::new()
+    }
+
+    fn files(&self, package: &Package, part: &Part) -> Vec<File> {
+        let Part::Whole(modules) = part else { return Vec::new() };
+        let (sdk, classes) = (&JavaSdk::new(package), classes::classes(package, modules));
+        let mut files = project::files(sdk, modules, &classes);
+        files.extend(classes.resources.iter().flat_map(|class| resource::files(sdk, class)));
+        files.extend(classes.enums.iter().map(|class| enums::file(sdk, class)));
+        let objects = classes.objects.par_iter().filter(|class| !class.name.is_upstream);
+        files.par_extend(objects.clone().map(|class| inputs::of_object(sdk, class)));
+        let outputs = objects.filter(|class| class.name.module.is_some());
+        files.par_extend(outputs.map(|class| outputs::file(sdk, class)));
+        files
+    }
+
+    fn warnings(&self, root: &Part) -> Vec<Diagnostic> {
+        classes::warnings(self.title(), root)
+    }
+
+    fn wiring_commands(&self, package: &Package, folder: &str) -> Vec<String> {
+        let artifact = JavaSdk::new(package).coordinates();
+        vec![format!("mvn install --file {}    # after each build; then depend on {artifact}", shell_path(folder))]
+    }
+
+    fn import_name(&self, package: &Package) -> String {
+        JavaSdk::new(package).root_package
+    }
 }
 
-fn is_official_class(path: &str) -> bool {
-    let Some((_, file)) = path.strip_prefix(OFFICIAL_FOLDER).and_then(|rest| rest.split_once('/')) else {
-        return false;
-    };
-    OFFICIAL_TYPES.iter().any(|name| file.starts_with(name))
+impl Naming for Java {
+    fn title(&self) -> &'static str {
+        "Java"
+    }
+
+    fn field_names(&self, pair: &ObjectPair) -> Option<[Vec<String>; 2]> {
+        Some(classes::renamed_members(&MEMBERS, pair))
+    }
 }
 
-/// The generated class reads its version from a resource that only Pulumi's own Gradle build writes.
-fn with_constant_version(utilities: &str, version: &semver::Version) -> Option<String> {
-    let (before, block) = utilities.split_once("\n    static {")?;
-    let (_, after) = block.split_once("\n    }")?;
-    Some(format!("{before}\n    static {{\n        version = \"{version}\";\n    }}{after}"))
+/// Each member with the name of its methods.
+fn named(members: &[Member], is_resource: bool) -> Vec<(String, &Member)> {
+    let wires: Vec<&str> = members.iter().map(|member| &*member.wire).collect();
+    classes::member_names(&MEMBERS, &wires, is_resource, &text::KEYWORDS).into_iter().zip(members).collect()
 }

@@ -14,6 +14,7 @@ mod names;
 mod package_json;
 mod project;
 mod provider;
+mod readme;
 mod settings;
 mod text;
 mod types;
@@ -25,6 +26,7 @@ use super::file::File;
 use super::part::{Part, PartKey};
 use super::text::{shell_path, shell_word};
 use super::wiring::{ProjectFiles, Wiring, WiringTask};
+use crate::config::Settings;
 use crate::diagnostic::Diagnostic;
 use crate::diff::Naming;
 use crate::model::{Module, Package};
@@ -71,6 +73,10 @@ impl Backend for Nodejs {
             Part::Chart(chart) => chart::files(sdk, chart),
             Part::Section(..) | Part::Whole(_) => Vec::new(),
         }
+    }
+
+    fn review(&self, name: &str, settings: &Settings, _read: &dyn Fn(&str) -> Option<Vec<u8>>) -> Vec<Diagnostic> {
+        package_json::warning_about_name(name, settings).into_iter().collect()
     }
 
     fn wire(&self, task: &WiringTask, files: &mut dyn ProjectFiles) -> Result<Wiring, Diagnostic> {

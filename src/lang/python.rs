@@ -13,6 +13,7 @@ mod names;
 mod project;
 mod provider;
 mod pyproject;
+mod readme;
 mod resource;
 mod sections;
 mod settings;

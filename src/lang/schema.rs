@@ -1,4 +1,4 @@
-//! The Pulumi package schema, from which `pulumi package gen-sdk` makes the SDKs for .NET and Java.
+//! The Pulumi package schema, from which `pulumi package gen-sdk` can make SDKs.
 
 mod format;
 mod generators;
@@ -14,10 +14,14 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use self::format::PackageSpec;
+pub(super) use self::generators::namespace as csharp_namespace;
+pub(super) use self::module::{taken_names, wanted_enum_name};
+pub(super) use self::names::of_values as enum_value_names;
 use self::settings::SchemaSdk;
 use self::tokens::TypeTokens;
+pub(super) use self::upstream::types as upstream_types;
 use super::backend::{Backend, Profile};
-use super::file::{File, NOTICE, description};
+use super::file::{File, NOTICE, published_description};
 use super::part::{Part, PartKey};
 use super::text::shell_word;
 use crate::diagnostic::Diagnostic;
@@ -30,13 +34,12 @@ pub struct PulumiSchema;
 
 const PROFILE: Profile = Profile {
     name: "schema",
-    runtimes: &["dotnet", "java", "yaml"],
+    runtimes: &["yaml"],
     keys: &[],
     namespace_key: None,
     prints_whole_package: true,
     extension: None,
-    // What `gen-sdk` makes has no project file of a fixed name, but its root has its utilities or its sources.
-    project_files: &["Utilities.cs", "src/main/java"],
+    project_files: &[],
     manifests: &[],
     dependency_folder: None,
     bytecode_folder: None,
@@ -84,7 +87,10 @@ fn package_spec(sdk: &SchemaSdk, modules: &[Arc<Module>]) -> PackageSpec {
         name: package.name.clone(),
         // The generated SDKs ask for the provider of this version.
         version: package.settings.provider_version.to_string(),
-        description: description(package),
+        description: published_description(package).into(),
+        license: package.settings.about.license.clone(),
+        repository: package.settings.about.repository.clone(),
+        homepage: package.settings.about.homepage.clone(),
         attribution: NOTICE,
         allowed_package_names: ["kubernetes"],
         language: generators::options(sdk, modules),

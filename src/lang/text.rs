@@ -17,6 +17,13 @@ pub fn is_invisible(character: char) -> bool {
     character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
 }
 
+/// The text as the content of an XML element, on one line.
+pub fn xml_text(text: &str) -> String {
+    let visible =
+        text.replace(|character| is_invisible(character) || matches!(character, '\u{fffe}' | '\u{ffff}'), " ");
+    visible.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}
+
 /// Whether every byte passes the test. The loop has no early exit, so that the compiler vectorises it.
 pub fn every_byte(text: &str, test: impl Fn(u8) -> bool) -> bool {
     text.bytes().fold(true, |all, byte| all & test(byte))

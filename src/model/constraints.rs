@@ -15,6 +15,8 @@ pub struct Constraints {
     /// The limits are sorted, and that is the order in which the documentation lists them.
     pub limits: Box<[Limit]>,
     pub deprecated: bool,
+    /// Whether the format is `int64`. That limits nothing, but Java and C# choose a type by it.
+    pub is_int64: bool,
     /// Whether the value may be null. Lowering fills this in, from [`crate::schema::Schema::nullable`].
     pub nullable: bool,
     /// The constraints on each item of a list or each value of a map, which may have elements in turn.
@@ -37,9 +39,24 @@ impl Constraints {
     ///
     /// Objects that differ only in the rest share one type, which has the constraints of the first of them.
     pub fn documented(self: &Arc<Self>) -> Option<Arc<Self>> {
-        let Some(element) = &self.element else { return Some(self.clone()) };
-        let element = Self { limits: element.limits.clone(), ..element.nulls() };
-        Self { element: element.shared(), ..Self::clone(self) }.shared()
+        if self.element.is_none() && !self.is_int64 {
+            return Some(self.clone());
+        }
+        let element = self
+            .element
+            .as_ref()
+            .and_then(|element| Self { limits: element.limits.clone(), ..element.nulls() }.shared());
+        Self { element, is_int64: false, ..Self::clone(self) }.shared()
+    }
+
+    /// Those of `top`, or else those of `below`. The width of an integer comes from either, and hides nothing.
+    pub fn overlaid(below: Option<&Arc<Self>>, top: Option<&Arc<Self>>) -> Option<Arc<Self>> {
+        let only_width = Self { is_int64: true, ..Self::default() };
+        let mut chosen = top.filter(|top| ***top != only_width).or(below).or(top)?.clone();
+        if !chosen.is_int64 && below.into_iter().chain(top).any(|side| side.is_int64) {
+            Arc::make_mut(&mut chosen).is_int64 = true;
+        }
+        Some(chosen)
     }
 
     /// Only which of the value and its elements may be null.

@@ -92,6 +92,10 @@ impl Output {
         text: String,
     ) -> Option<Change> {
         let found = survey.mismatch(file, before)?;
+        if survey.is_readme_of_the_user(&file.path, found) {
+            file.cede(found);
+            return None;
+        }
         let content = match &self.access {
             Access::Write { stage, .. } => {
                 Content { digest: file.digest, text: None, stamp: stage.put(&file.path, &text) }

@@ -96,6 +96,7 @@ impl Changes {
                     Found::Nothing => self.already_gone.push(path.into()),
                     Found::Outside => _ = first_out_of_reach.get_or_insert(path),
                     _ if ownership.is_still_needed(path) => {}
+                    found if survey.is_readme_of_the_user(path, found) => {}
                     found => self.files.push(Change::removal(path, found, &survey.manifest)),
                 }
             }

@@ -10,8 +10,10 @@ use super::folder::{Folder, is_absent, leads_outside};
 use super::lock::Lock;
 use super::manifest::Manifest;
 use super::paths::{STAGE, file_name, parent};
+use super::takeover;
 use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
+use crate::lang::README;
 use crate::stamp::Stamp;
 
 /// A file that the SDK should have.
@@ -110,7 +112,34 @@ impl Survey {
                 true
             }
             Found::Nothing | Found::Outside => false,
+            // An edit may have made a README k8sgen's again, so each is looked at anew.
+            Found::File(_) if file_name(&file.path) == README => false,
             Found::File(_) | Found::Folder | Found::Other | Found::Unreadable(_) => file.once && !found.is_empty_file(),
+        }
+    }
+
+    /// Whether what was `found` at a path is a README that k8sgen did not write, or that was edited since.
+    pub(super) fn is_readme_of_the_user(&self, path: &str, found: Found) -> bool {
+        // What a merge has made of a listed README is no edit of the user's.
+        let is_generated = |digest| {
+            self.manifest.digests(path).any(|listed| listed == digest || self.manifest.has_merge_conflict())
+                || takeover::is_readme_of_crd2pulumi(digest)
+        };
+        file_name(path) == README
+            && match found {
+                Found::Nothing | Found::Outside => false,
+                Found::File(digest) => !found.is_empty_file() && !is_generated(digest),
+                Found::Folder | Found::Other | Found::Unreadable(_) => true,
+            }
+    }
+}
+
+impl Expected {
+    /// Makes this stand for the user's file that was `found` in its place.
+    pub(super) fn cede(&mut self, found: Found) {
+        self.once = true;
+        if let Found::File(digest) = found {
+            self.digest = digest;
         }
     }
 }

@@ -8,6 +8,7 @@ use super::folder::Folder;
 use super::paths::MANIFEST;
 use super::survey::{Expected, Found, look};
 use crate::config::{Language, Settings};
+use crate::digest::Digest;
 use crate::lang;
 
 /// Each source file of crd2pulumi's has one of these in its first two lines, after the comment mark.
@@ -19,8 +20,14 @@ const UNMARKED_FILES: [(&str, &str); 4] = [
     (".gitattributes", "303d97f671cb7c2c04e706d3ad2aa3b4"),
     (".gitignore", "c8270e07aee8117f6703e01321b7f241"),
     (".gitignore", "5153c24c6f2fe10ae58acead29a56010"),
-    ("README.md", "712c71c87c28864180573eb0f233f587"),
+    (lang::README, README_DIGEST),
 ];
+
+const README_DIGEST: &str = "712c71c87c28864180573eb0f233f587";
+
+pub fn is_readme_of_crd2pulumi(digest: Digest) -> bool {
+    README_DIGEST.parse().is_ok_and(|known: Digest| known == digest)
+}
 
 /// Where in the output folder crd2pulumi would have put the sources of one language.
 pub struct Layout {

@@ -55,6 +55,7 @@ impl Plan {
             id: chart.identity.module.clone(),
             api_versions: Vec::new(),
             is_chart: true,
+            kinds: Vec::new(),
         };
         let modules = self.modules.iter().map(|module| module.summary.clone());
         let mut summaries: Vec<_> = modules.chain(self.charts.iter().map(of_chart)).collect();

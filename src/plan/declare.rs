@@ -13,7 +13,9 @@ use super::naming::{self, NamedDefinition, UsedDefinition};
 use super::origin::EntryRef;
 use super::usage::Usages;
 use crate::digest::Digest;
-use crate::model::{Identity, ModuleId, ModuleSummary, Package, Text, TypeRef, Variant, provider_resources};
+use crate::model::{
+    Identity, KindSummary, ModuleId, ModuleSummary, Package, Text, TypeRef, Variant, provider_resources,
+};
 use crate::names::{self, FileStems};
 
 /// How many definitions without fields are followed from one reference. Past them a value may be anything.
@@ -99,13 +101,14 @@ impl Declarer<'_> {
             members.push(DeclaredMember { name: Text::clone(name), entries: entries.clone(), declaration, digest });
         }
 
-        let kinds = members.iter().flat_map(|member| &member.declaration.resources).map(|identity| &identity.gvk);
+        let resources = members.iter().flat_map(|member| &member.declaration.resources);
+        let kinds = resources.clone().map(|identity| &identity.gvk);
         let of_provider = provider_resources::kinds(self.package, &id);
         let api_versions: BTreeSet<_> = kinds.chain(&of_provider).map(|gvk| (&gvk.group, &gvk.version)).collect();
         let api_versions = api_versions.iter().map(|(group, version)| format!("{group}/{version}")).collect();
         DeclaredModule {
             digest: Digest::of(&(self.package, &id)),
-            summary: ModuleSummary { id, api_versions, is_chart: false },
+            summary: ModuleSummary { kinds: KindSummary::all(&id, resources), id, api_versions, is_chart: false },
             members,
         }
     }

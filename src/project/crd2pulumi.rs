@@ -133,9 +133,7 @@ fn package_of(sdk: &SdkRequest, template: &PackageConfig) -> PackageConfig {
 /// crd2pulumi would add to such a folder, whereas a build would remove the other language.
 fn holds_another_language(sdk: &SdkRequest) -> bool {
     let Ok(manifest) = Manifest::read(&sdk.out) else { return false };
-    let generators =
-        lang::all().iter().copied().map(Generator::K8sgen).chain(lang::GEN_SDK_LANGUAGES.map(Generator::Pulumi));
-    let mut extensions: Vec<&str> = generators.filter_map(Generator::extension).collect();
+    let mut extensions: Vec<&str> = lang::profiles().filter_map(|profile| profile.extension).collect();
     extensions.retain(|&extension| Some(extension) != sdk.generator.extension());
     manifest.paths().any(|path| path.rsplit_once('.').is_some_and(|(_, extension)| extensions.contains(&extension)))
 }

@@ -6,13 +6,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::Project;
-use super::request::{ProjectRequest, parse_sources};
+use super::request::{PackageOverrides, ProjectRequest, parse_sources};
 use super::used_by::{Usage, UsedBy};
 use super::validate::{Report, refuse_second_stdin};
 use crate::build::{Builder, Models};
-use crate::config::{Config, FILE_NAME, Language, PackageConfig, Source};
+use crate::config::{Config, FILE_NAME, Language, PackageConfig, Source, version_in_tag};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::diff::Diff;
+use crate::diff::{Diff, Release};
 use crate::lang;
 use crate::model::Package;
 use crate::progress::Progress;
@@ -27,6 +27,8 @@ pub struct PackageDiff {
     pub diff: Diff,
     /// Present if `--used-by` has narrowed the diff.
     pub usage: Option<Usage>,
+    /// Present in a comparison with a git revision whose version is known.
+    pub release: Option<Release>,
 }
 
 pub struct Comparison {
@@ -40,7 +42,7 @@ type Compared = (Vec<PackageDiff>, Vec<Builder>);
 
 impl PackageDiff {
     pub(super) fn new(package: Option<String>, diff: Diff) -> Self {
-        Self { package, diff, usage: None }
+        Self { package, diff, usage: None, release: None }
     }
 
     pub fn breaks(&self) -> bool {
@@ -159,6 +161,7 @@ fn since_revision(
     warnings: &mut Vec<Diagnostic>,
 ) -> Fallible<Compared> {
     let new = request.load()?;
+    let tagged = version_in_tag(revision);
     let mut revision = Revision::open(revision, new.folder())?;
     let config =
         base::config_at(&mut revision, &new.config, &request.overrides).map_err(|errors| revision.relabel(errors))?;
@@ -174,32 +177,65 @@ fn since_revision(
         both(rayon::join(|| load_old().map_err(|errors| revision.relabel(errors)), load_new))?;
 
     warnings.extend(new_packages.iter().flat_map(|package| package.warnings.clone()));
-    Ok((compare_packages(old_packages, new_packages, &new.config, request.overrides.name.as_deref()), builders))
+    let baseline = Baseline { tagged, overrides: &request.overrides };
+    Ok((compare_packages(old_packages, new_packages, &new.config, &baseline, warnings), builders))
 }
 
-/// Pairs the old packages with the new ones. `renamed` is the `--name` of the command line, which holds for both.
+/// What the command line says of the revision and of both its sides.
+struct Baseline<'a> {
+    /// The version in the revision's name.
+    tagged: Option<semver::Version>,
+    overrides: &'a PackageOverrides,
+}
+
+impl Baseline<'_> {
+    /// The version that the revision was released as. A tag may be that of the operator, so a configured version goes
+    /// first, unless the project takes its versions from `--sdk-version`.
+    fn version(&self, before: &LoadedPackage, after: &LoadedPackage) -> Option<semver::Version> {
+        let (configured, tagged) = (before.config.settings.version.clone(), self.tagged.clone());
+        let known = if self.overrides.version.is_some() { tagged.or(configured) } else { configured.or(tagged) };
+        known.or_else(|| after.config.settings.version.as_ref().map(|_| before.package(None).version().clone()))
+    }
+}
+
+/// Pairs the old packages with the new ones.
 fn compare_packages(
     mut old: Vec<LoadedPackage>,
     new: Vec<LoadedPackage>,
     today: &Config,
-    renamed: Option<&str>,
+    baseline: &Baseline,
+    warnings: &mut Vec<Diagnostic>,
 ) -> Vec<PackageDiff> {
     let mut diffs = Vec::new();
     for after in new {
         let position = old.iter().position(|before| base::is_same_package(&before.config, &after.config, today));
-        let diff = match position.map(|position| old.remove(position)) {
-            Some(before) if !before.models.is_empty() => before
-                .models
-                .diff(&after.models, &after.config.settings.languages)
-                .with_sdks(&lang::sdks(&before.package(renamed)), &lang::sdks(&after.package(None))),
-            _ => Models::default().diff(&after.models, NO_LANGUAGES),
+        let Some(before) = position.map(|position| old.remove(position)).filter(|before| !before.models.is_empty())
+        else {
+            diffs.push(PackageDiff::new(Some(after.name), Models::default().diff(&after.models, NO_LANGUAGES)));
+            continue;
         };
-        diffs.push(PackageDiff::new(Some(after.name), diff));
+        // A `--name` on the command line holds for both sides.
+        let sdks =
+            [before.package(baseline.overrides.name.as_deref()), after.package(None)].map(|side| lang::sdks(&side));
+        let diff = before.models.diff(&after.models, &after.config.settings.languages).with_sdks(&sdks[0], &sdks[1]);
+        let release = baseline.version(&before, &after).map(|base| Release::after(base, &diff));
+        warnings.extend(release.as_ref().and_then(|release| version_warning(&after, release)));
+        diffs.push(PackageDiff { release, ..PackageDiff::new(Some(after.name), diff) });
     }
     for removed in old {
         diffs.push(PackageDiff::new(Some(removed.name), removed.models.diff(&Models::default(), NO_LANGUAGES)));
     }
     diffs
+}
+
+fn version_warning(package: &LoadedPackage, release: &Release) -> Option<Diagnostic> {
+    let version = package.config.settings.version.as_ref().filter(|version| !release.is_met_by(version))?;
+    let (name, Release { base, least, .. }) = (&package.name, release);
+    let message = format!("the version of {name} is {version}, and its changes since {base} call for {least}");
+    Some(
+        Diagnostic::warning(Code::VersionTooLow, message)
+            .help(format!("raise `version` in {FILE_NAME}, or `--sdk-version`")),
+    )
 }
 
 impl LoadedPackage {

@@ -31,6 +31,7 @@ pub struct PackageOverrides {
     pub languages: Vec<Language>,
     /// Chooses one of several packages, or renames the only one.
     pub name: Option<String>,
+    pub version: Option<semver::Version>,
     pub include: Vec<String>,
     /// Unlike the other overrides, these globs add to those of the file.
     pub exclude: Vec<String>,
@@ -184,6 +185,9 @@ impl PackageOverrides {
         }
         if !self.languages.is_empty() {
             package.settings.set_languages(&self.languages);
+        }
+        if self.version.is_some() {
+            package.settings.version.clone_from(&self.version);
         }
         if !self.include.is_empty() {
             package.selection.include.clone_from(&self.include);

@@ -155,8 +155,9 @@ fn not_wired(stack: &Stack) -> Diagnostic {
             )
         }
         None => {
-            let help = "`--lang schema` writes what `pulumi package gen-sdk` needs for .NET and Java";
-            (format!("k8sgen prints no SDK for the runtime {}", stack.runtime), Some(help.into()))
+            let help =
+                "for Java and .NET, run `k8sgen build`, and add the SDK with `mvn install` or `dotnet add reference`";
+            (format!("`wire` does not know the runtime {}", stack.runtime), Some(help.into()))
         }
     };
     let warning = Diagnostic::warning(Code::CannotWire, format!("{} is not wired: {cause}", stack.file.display()));

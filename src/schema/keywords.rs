@@ -22,8 +22,8 @@ const TYPES: [(&str, JsonType); 6] = [
 /// The keywords that decide a type, and whose misspelling therefore gets a warning.
 const TYPE_KEYWORDS: [&str; 6] = ["type", "properties", "required", "items", "additionalProperties", "enum"];
 
-/// Formats that only give the width of a number.
-const WIDTHS: [&str; 4] = ["int32", "int64", "float", "double"];
+/// Formats that only give the width of a number, and that no language needs.
+const WIDTHS: [&str; 3] = ["int32", "float", "double"];
 
 /// The keywords that can only be applied once all others of the same schema have been read.
 #[derive(Default)]
@@ -38,6 +38,7 @@ struct Deferred<'p, 'a> {
     exclusive_minimum: bool,
     exclusive_maximum: bool,
     deprecated: bool,
+    is_int64: bool,
     limits: Vec<Limit>,
 }
 
@@ -99,6 +100,7 @@ impl Reader<'_> {
             "x-kubernetes-int-or-string" => deferred.int_or_string |= self.flag(value),
             "x-kubernetes-embedded-resource" => deferred.embedded = self.flag(value),
             "format" if value.node.text() == Some("int-or-string") => deferred.int_or_string = true,
+            "format" if value.node.text() == Some("int64") => deferred.is_int64 = true,
             "x-kubernetes-validations" if self.is_list(value) => {
                 deferred.limits.extend(value.items().filter_map(|item| self.rule(item.node)).map(Limit::Rule));
             }
@@ -290,7 +292,14 @@ impl Deferred<'_, '_> {
         }
         limits.sort();
         let default = self.default.map(|node| typed_json(node, json_type));
-        Constraints { default, limits: limits.into(), deprecated: self.deprecated, ..Constraints::default() }.shared()
+        Constraints {
+            default,
+            limits: limits.into(),
+            deprecated: self.deprecated,
+            is_int64: self.is_int64,
+            ..Constraints::default()
+        }
+        .shared()
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{JsonType, Schema};
-use crate::model::{LiteralSet, Text};
+use crate::model::{Constraints, LiteralSet, Text};
 
 impl Schema {
     /// Merges what several specs say of one definition. Later schemas win.
@@ -122,7 +122,7 @@ impl Schema {
                 (below, above) => above.clone().or_else(|| below.clone()),
             },
             values: top.values.clone().or_else(|| self.values.clone()),
-            constraints: top.constraints.clone().or_else(|| self.constraints.clone()),
+            constraints: Constraints::overlaid(self.constraints.as_ref(), top.constraints.as_ref()),
             nullable: top.nullable || self.nullable,
             preserves_unknown_fields: top.preserves_unknown_fields || self.preserves_unknown_fields,
         }

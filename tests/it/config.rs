@@ -31,7 +31,11 @@ fn an_empty_out_is_refused() {
 fn a_mistake_in_a_key_of_a_language_is_explained_on_its_line() {
     for (setting, message, help) in [
         ("languages = ['pyton']", "unknown value `pyton`", "did you mean `python`?"),
-        ("languages = ['cobol']", "unknown value `cobol`", "the choices are `python`, `nodejs`, `go`, `schema`"),
+        (
+            "languages = ['cobol']",
+            "unknown value `cobol`",
+            "the choices are `python`, `nodejs`, `go`, `java`, `dotnet`, `schema`",
+        ),
         ("pyton = { prefix = 'a' }", "unknown key `pyton`", "did you mean `python`?"),
         ("input-type = 'classes'", "unknown key `input-type`", "did you mean `input-types`?"),
         ("input-types = 'class'", "unknown value `class`", "did you mean `classes`?"),

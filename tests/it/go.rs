@@ -195,3 +195,13 @@ fn the_corpus_passes_gofmt_and_vet() {
     sets.iter().for_each(|set| program.add(set, &[&corpus.path(&format!("crds/{set}"))]));
     program.check();
 }
+
+#[test]
+#[ignore = "needs scripts/test"]
+fn the_example_of_the_readme_compiles() {
+    let mut program = Program::new();
+    program.add("crds", &[repository().join("schemas").to_str().unwrap()]);
+    let readme = program.space.read("sdk/crds/go/README.md");
+    program.space.write("example/main.go", crate::publish::example(&readme));
+    program.check_folder("example");
+}

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use crate::support::{Space, repository};
 
-fn cases() -> Vec<(String, PathBuf)> {
+pub fn cases() -> Vec<(String, PathBuf)> {
     let paths = fs::read_dir(repository().join("tests/oddities")).unwrap().map(|entry| entry.unwrap().path());
     let cases = paths.filter(|path| path.extension().is_some_and(|extension| extension == "yaml"));
     let mut cases: Vec<_> = cases.map(|path| (path.file_stem().unwrap().to_str().unwrap().to_owned(), path)).collect();

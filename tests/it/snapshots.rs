@@ -14,7 +14,8 @@ fn folder(name: &str) -> PathBuf {
 
 fn generated(more_settings: &str) -> Tree {
     let space = Space::with(&["widget.yaml", "gadget.yaml"]).with_args(&[]);
-    let package = "[[package]]\nsources = ['crds']\nlanguages = ['python', 'nodejs', 'go', 'schema']\n";
+    let package =
+        "[[package]]\nsources = ['crds']\nlanguages = ['python', 'nodejs', 'go', 'java', 'dotnet', 'schema']\n";
     space.write("k8sgen.toml", [package, more_settings].concat());
     space.build();
     let mut files = space.tree("sdk");

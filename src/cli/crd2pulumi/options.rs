@@ -136,7 +136,7 @@ impl Args {
     /// The languages that k8sgen prints itself come first, since they need no other program.
     fn sdks(&self) -> Vec<SdkRequest> {
         let own = |name| Generator::K8sgen(lang::named(name).expect("k8sgen has this language of crd2pulumi"));
-        let (dotnet, java) = (Generator::Pulumi(&lang::dotnet::LANGUAGE), Generator::Pulumi(&lang::java::LANGUAGE));
+        let (dotnet, java) = (Generator::Pulumi(lang::GEN_SDK_DOTNET), Generator::Pulumi(lang::GEN_SDK_JAVA));
         let sdks = [
             sdk(own("go"), self.go, &self.go_path, &self.go_name, &None),
             sdk(own("nodejs"), self.nodejs, &self.nodejs_path, &self.nodejs_name, &self.nodejs_namespace),

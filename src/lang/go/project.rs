@@ -3,11 +3,12 @@
 use super::package::PULUMI;
 use super::settings::GoSdk;
 use super::text::with_notice;
-use super::{go_mod, local_components, provider};
+use super::{go_mod, local_components, provider, readme};
 use crate::lang::custom_resource::{CUSTOM_RESOURCES, CustomResource};
 use crate::lang::file::{File, in_folder};
 use crate::lang::template::Template;
 use crate::lang::text::{put, uncapitalised};
+use crate::model::ModuleSummary;
 
 const DOC: Template = Template::new(include_str!("files/doc.go"));
 const SUPPORT: Template = Template::new(include_str!("files/builtin/support.go"));
@@ -17,7 +18,7 @@ const GET_CUSTOM_RESOURCE: Template = Template::new(include_str!("files/builtin/
 const UPSTREAM_PROVIDER: Template = Template::new(include_str!("files/upstream/provider.go"));
 const UPSTREAM_UTILITIES: Template = Template::new(include_str!("files/upstream/utilities.go"));
 
-pub fn files(sdk: &GoSdk) -> Vec<File> {
+pub fn files(sdk: &GoSdk, modules: &[ModuleSummary]) -> Vec<File> {
     let provider_version = &sdk.package.settings.provider_version;
     let mut files = vec![with_notice("doc.go", &DOC.text()), File::pulumi_plugin(sdk.has_provider(), provider_version)];
     if sdk.has_provider() {
@@ -33,7 +34,9 @@ pub fn files(sdk: &GoSdk) -> Vec<File> {
         files.push(with_notice("utilities/pulumiUtilities.go", &UPSTREAM_UTILITIES.text()));
     }
     let mut files = in_folder(sdk.root_folder, files);
-    files.extend(sdk.own_module().map(|module| go_mod::file(sdk, module)));
+    if let Some(path) = sdk.own_module() {
+        files.extend([go_mod::file(sdk, path), readme::file(sdk, path, modules)]);
+    }
     files
 }
 

@@ -3,9 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::names::UPSTREAM;
-use super::settings::{DEPENDENCIES, NodeSdk, import_name};
+use super::settings::{DEPENDENCIES, NodeSdk, import_name, scoped_name};
 use super::text::quoted;
-use crate::lang::file::{File, NOTICE};
+use crate::config::Settings;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::lang::file::{File, NOTICE, published_description};
 use crate::lang::text::put;
 use crate::model::Package;
 
@@ -20,6 +22,7 @@ pub fn file(sdk: &NodeSdk, folders: &BTreeSet<String>, has_build_script: bool) -
     put!(out, r#"  "//": "{NOTICE}","#);
     put!(out, r#"  "name": {},"#, quoted(&import_name(package)));
     put!(out, r#"  "version": "{}","#, package.version());
+    about(&mut out, package);
     put!(out, r#"  "type": "commonjs","#);
     put!(out, r#"  "main": "index.js","#);
     put!(out, r#"  "types": "index.ts","#);
@@ -36,6 +39,29 @@ pub fn file(sdk: &NodeSdk, folders: &BTreeSet<String>, has_build_script: bool) -
     put!(out, r#"  "pulumi": {{ "resource": {installs}, "name": "kubernetes", "version": "{version}" }}"#);
     put!(out, "}}");
     File::new("package.json", out)
+}
+
+fn about(out: &mut String, package: &Package) {
+    let (about, json) = (&package.settings.about, serde_json::Value::from);
+    put!(out, r#"  "description": {},"#, json(published_description(package)));
+    for (key, value) in [("license", &about.license), ("homepage", &about.homepage)] {
+        if let Some(value) = value {
+            put!(out, r#"  "{key}": {},"#, json(value));
+        }
+    }
+    if let Some(repository) = &about.repository {
+        put!(out, r#"  "repository": {{ "type": "git", "url": {} }},"#, json(repository));
+    }
+}
+
+/// The rules for a package's name and its scope leave only one of npm's to break. Such a package can still be installed
+/// from its folder.
+pub fn warning_about_name(name: &str, settings: &Settings) -> Option<Diagnostic> {
+    let name = scoped_name(name, settings);
+    name.contains(char::is_uppercase).then(|| {
+        Diagnostic::warning(Code::InvalidConfig, format!("npm refuses to publish `{name}`: it has capital letters"))
+            .help("write `name` and `nodejs.scope` in lower case")
+    })
 }
 
 /// Lets an ES module import a folder, or a file without its extension. The patterns keep all that `require` can reach.

@@ -67,6 +67,7 @@ pub fn files(sdk: &NodeSdk, modules: &[ModuleSummary]) -> Vec<File> {
     let of_modules = modules.iter().map(|module| names::folder(&module.id));
     let of_enums = enum_modules(package, modules).map(|id| format!("types/enums/{}", names::folder(id)));
     let folders = of_root.chain(of_modules).chain(of_enums).collect();
+    files.push(super::readme::file(package, modules));
     files.push(package_json::file(sdk, &folders, has_build_script));
     files
 }

@@ -1,6 +1,6 @@
 //! The keys of Node.js in `k8sgen.toml`, and the choices that follow from a package's settings.
 
-use crate::config::{LanguageKey, NameRule, ValueRule};
+use crate::config::{LanguageKey, NameRule, Settings, ValueRule};
 use crate::model::{ModuleId, Package};
 
 pub const KEYS: &[LanguageKey] = &[SCOPE, DEPENDENCIES];
@@ -44,6 +44,10 @@ impl<'a> NodeSdk<'a> {
 }
 
 pub fn import_name(package: &Package) -> String {
-    let scope = package.settings.of_languages.text(&SCOPE).unwrap_or("pulumi");
-    format!("@{}/{}", scope.trim_start_matches('@'), package.name)
+    scoped_name(&package.name, &package.settings)
+}
+
+pub fn scoped_name(name: &str, settings: &Settings) -> String {
+    let scope = settings.of_languages.text(&SCOPE).unwrap_or("pulumi");
+    format!("@{}/{name}", scope.trim_start_matches('@'))
 }

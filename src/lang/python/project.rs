@@ -7,7 +7,7 @@ use super::index::{ExportedFile, Exports};
 use super::local_components::{ComponentFile, KUSTOMIZE, YAML};
 use super::settings::PythonSdk;
 use super::text::{header, quoted};
-use super::{chart, names, provider, pyproject};
+use super::{chart, names, provider, pyproject, readme};
 use crate::lang::custom_resource::{CUSTOM_RESOURCES, CustomResource};
 use crate::lang::file::{File, NOTICE, description, in_folder};
 use crate::lang::template::Template;
@@ -56,7 +56,7 @@ pub fn files(sdk: &PythonSdk, modules: &[ModuleSummary]) -> Vec<File> {
     files.push(root_index(sdk, modules, &root));
 
     let mut files = in_folder(&sdk.import_name, files);
-    files.push(pyproject::file(sdk));
+    files.extend([pyproject::file(sdk), readme::file(sdk, modules)]);
     if let Some(folder) = pyproject::plugin_folder(sdk) {
         files.extend(in_folder(&folder, vec![plugin_file(sdk)]));
     }

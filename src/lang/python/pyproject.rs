@@ -4,17 +4,23 @@ use std::collections::BTreeMap;
 
 use super::settings::{DEPENDENCIES, DISTRIBUTION, PythonSdk};
 use super::text::{quoted, quoted_list};
-use crate::lang::file::{File, NOTICE, description};
+use crate::lang::file::{File, NOTICE, published_description};
+use crate::lang::readme::README;
 use crate::lang::text::put;
 
 /// With either back end an editable install is a plain path: type checkers follow it, and it leaves no file in the
 /// SDK's folder.
 pub fn file(sdk: &PythonSdk) -> File {
+    let about = &sdk.package.settings.about;
     let mut out = format!("# {NOTICE}\n\n");
     put!(out, "[project]");
     put!(out, "name = {}", quoted(&findable_name(sdk)));
     put!(out, "version = {}", quoted(&pep_440(sdk.package.version())));
-    put!(out, "description = {}", quoted(description(sdk.package)));
+    put!(out, "description = {}", toml_string(published_description(sdk.package)));
+    put!(out, "readme = {}", quoted(README));
+    if let Some(license) = &about.license {
+        put!(out, "license = {}", quoted(license));
+    }
     put!(out, r#"requires-python = ">=3.10""#);
     put!(out, "dependencies = [");
     for requirement in requirements(sdk) {
@@ -22,23 +28,39 @@ pub fn file(sdk: &PythonSdk) -> File {
     }
     put!(out, "]");
     put!(out);
+    let urls = [("Homepage", &about.homepage), ("Repository", &about.repository)];
+    let urls = urls.map(|(title, url)| url.as_ref().map(|url| format!("{title} = {}\n", toml_string(url))));
+    if urls.iter().any(Option::is_some) {
+        put!(out, "[project.urls]\n{}", String::from_iter(urls.into_iter().flatten()));
+    }
+    build_system(&mut out, sdk);
+    File::new("pyproject.toml", out)
+}
+
+/// A license as an SPDX expression needs a later release of either back end.
+fn build_system(out: &mut String, sdk: &PythonSdk) {
+    let license = sdk.package.settings.about.license.as_deref();
+    let folders: Vec<String> = [sdk.import_name.clone()].into_iter().chain(plugin_folder(sdk)).collect();
     put!(out, "[build-system]");
-    if let Some(folder) = plugin_folder(sdk) {
-        // Flit builds only one folder.
-        put!(out, r#"requires = ["hatchling>=1.21,<2"]"#);
+    // Flit builds only one folder, and knows no exception to a license.
+    if folders.len() > 1 || license.is_some_and(|license| license.contains(" WITH ")) {
+        put!(out, r#"requires = ["hatchling>={},<2"]"#, if license.is_some() { "1.27" } else { "1.21" });
         put!(out, r#"build-backend = "hatchling.build""#);
         put!(out);
         put!(out, "[tool.hatch.build]");
         put!(out, "ignore-vcs = true");
-        put!(out, "only-include = {}", quoted_list([&sdk.import_name, &folder]));
-        return File::new("pyproject.toml", out);
+        return put!(out, "only-include = {}", quoted_list(&folders));
     }
-    put!(out, r#"requires = ["flit_core>=3.9,<5"]"#);
+    put!(out, r#"requires = ["flit_core>={},<5"]"#, if license.is_some() { "3.12" } else { "3.9" });
     put!(out, r#"build-backend = "flit_core.buildapi""#);
     put!(out);
     put!(out, "[tool.flit.module]");
     put!(out, "name = {}", quoted(&sdk.import_name));
-    File::new("pyproject.toml", out)
+}
+
+/// TOML has the escapes of JSON, and not all of Python's.
+fn toml_string(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
 }
 
 /// A second folder for `pulumi-plugin.json`, if Pulumi would not find the package's own. Pulumi looks in the folder that

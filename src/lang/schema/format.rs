@@ -14,7 +14,13 @@ pub type PropertySpecs = BTreeMap<Text, PropertySpec>;
 pub struct PackageSpec {
     pub name: String,
     pub version: String,
-    pub description: &'static str,
+    pub description: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub license: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repository: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub homepage: Option<String>,
     pub attribution: &'static str,
     /// The first part of every token, which names the provider and not this package.
     pub allowed_package_names: [&'static str; 1],

@@ -54,7 +54,8 @@ fn token_modules(modules: &[Arc<Module>]) -> BTreeMap<String, ModuleId> {
     ids
 }
 
-fn namespace(folder: &str) -> String {
+/// The namespace in C# of a label or a version.
+pub fn namespace(folder: &str) -> String {
     let known = WITH_INNER_CAPITAL.iter().find(|name| name.eq_ignore_ascii_case(folder));
     known.map_or_else(|| capitalised(folder), |&name| name.into())
 }

@@ -32,7 +32,14 @@ pub fn add(package: &Package, tokens: &TypeTokens, module: &Module, spec: &mut P
     }
 }
 
-fn taken_names(package: &Package, module: &Module) -> NameAllocator {
+/// The name of a field's enum, if it is free. A patch variant shares its plain type's.
+pub fn wanted_enum_name(parent: &str, wire: &str) -> String {
+    let stem = parent.strip_suffix("Patch").filter(|stem| !stem.is_empty()).unwrap_or(parent);
+    names::shortened(format!("{stem}{}", names::nested(wire)))
+}
+
+/// The names that a module has before its enums get theirs.
+pub fn taken_names(package: &Package, module: &Module) -> NameAllocator {
     let mut names = NameAllocator::in_module(package, &module.id);
     for resource in &module.resources {
         names.try_resource(&resource.identity.name);
@@ -128,10 +135,9 @@ impl ModuleConverter<'_> {
         }
     }
 
-    /// The token of a field's enum, which is defined when it is first used. A patch variant shares its plain type's.
+    /// The token of a field's enum, which is defined when it is first used.
     fn enum_token(&mut self, values: &LiteralSet, parent: Parent, wire: &str) -> String {
-        let stem = parent.name.strip_suffix("Patch").filter(|stem| !stem.is_empty()).unwrap_or(parent.name);
-        let wanted = names::shortened(format!("{stem}{}", names::nested(wire)));
+        let wanted = wanted_enum_name(parent.name, wire);
         let key =
             EnumKey { values: values.clone(), wanted_name: (!large_enums::is_large(values)).then(|| wanted.clone()) };
         if let Some(token) = self.enum_tokens.get(&key) {

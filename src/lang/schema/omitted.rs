@@ -89,5 +89,5 @@ fn warning(Omission { reason, property }: &Omission, objects: BTreeSet<String>) 
     let property = property.map(|wire| format!("the property `{}` of ", wire.escape_debug())).unwrap_or_default();
     let objects = listed(&Vec::from_iter(objects), 3);
     Diagnostic::warning(Code::Omitted, format!("the Pulumi schema leaves out {property}{objects}: {reason}"))
-        .help("the other languages have it; in .NET and Java, declare such an object as a `CustomResource`")
+        .help("the languages that k8sgen prints itself have more: try `--lang java` or `--lang dotnet`")
 }

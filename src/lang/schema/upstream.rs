@@ -1,8 +1,11 @@
 //! The types of `meta/v1` that other languages take from the upstream SDK. A schema that referred to the upstream one
 //! could not be read without downloading the provider, so it has these types itself.
 
+use std::sync::Arc;
+
 use super::format::{ComplexTypeSpec, ObjectTypeSpec, PackageSpec, PropertySpec, TypeSpec};
 use super::settings::SchemaSdk;
+use crate::model::{Field, ModuleId, ObjectType, Type, TypeRef};
 
 #[derive(Clone, Copy)]
 enum MetaType {
@@ -70,6 +73,37 @@ pub fn add(sdk: &SchemaSdk, spec: &mut PackageSpec) {
             spec.types.insert(token(name, suffix), ComplexTypeSpec::Object(object));
         }
     }
+}
+
+/// The same types for a language that prints them itself.
+pub fn types() -> Vec<Arc<ObjectType>> {
+    let variants = TYPES.into_iter().flat_map(|ty| [(ty, ""), (ty, "Patch")]);
+    let object = |((name, fields), suffix): ((&str, &[MetaField]), &str)| ObjectType {
+        name: format!("{name}{suffix}").into(),
+        aliases: Vec::new(),
+        group: "meta".into(),
+        description: None,
+        fields: fields.iter().map(|meta| field(meta, suffix)).collect(),
+        open: false,
+        is_resource: false,
+    };
+    variants.map(object).map(Arc::new).collect()
+}
+
+fn field(&(wire, meta_type, description): &MetaField, suffix: &str) -> Field {
+    let ty = match meta_type {
+        MetaType::Any => Type::Any,
+        MetaType::Bool => Type::Bool,
+        MetaType::Int => Type::Int,
+        MetaType::String | MetaType::RequiredString => Type::String,
+        MetaType::Strings => Type::String.list(),
+        MetaType::StringMap => Type::String.map(),
+        MetaType::ListOf(item) => {
+            Type::Object(TypeRef::closed(ModuleId::meta(), format!("{item}{suffix}").into())).list()
+        }
+    };
+    let required = matches!(meta_type, MetaType::RequiredString) && suffix.is_empty();
+    Field { required, description: Some(description.into()), ..Field::new(wire.into(), ty) }
 }
 
 fn token(name: &str, suffix: &str) -> String {

@@ -20,7 +20,7 @@ pub fn config_at(
 ) -> Result<Config, Vec<Diagnostic>> {
     let own_config = read_own_config(revision, today, overrides)?;
     let mut copier = SourceCopier { revision, must_exist: own_config.is_some() };
-    let mut config = own_config.unwrap_or_else(|| today.clone());
+    let mut config = own_config.unwrap_or_else(|| without_versions(today));
 
     if let Some(file) = &today.file {
         if overrides.name.is_some() {
@@ -41,6 +41,13 @@ pub fn config_at(
     Ok(config)
 }
 
+/// Today's versions say nothing of what an earlier revision was released as.
+fn without_versions(today: &Config) -> Config {
+    let mut config = today.clone();
+    config.packages.iter_mut().for_each(|package| package.settings.version = None);
+    config
+}
+
 /// A package is recognised by its name, or by its output folder if the name has changed.
 pub fn is_same_package(old: &PackageConfig, new: &PackageConfig, today: &Config) -> bool {
     let with_old_name = today.packages.iter().filter(|package| package.name.is_some() && package.name == old.name);
@@ -57,7 +64,7 @@ fn read_own_config(
     let Some(copy) = revision.copy(file)? else { return Ok(None) };
     // The copy is read as if it lay where today's file does, so that its paths are those of the work tree.
     let mut config = read_config_as(&copy, file)?;
-    PackageOverrides { name: None, out: None, ..overrides.clone() }.apply(&mut config)?;
+    PackageOverrides { name: None, out: None, version: None, ..overrides.clone() }.apply(&mut config)?;
     Ok(Some(config))
 }
 

@@ -18,7 +18,7 @@ pub fn config_text(
     overrides: &PackageOverrides,
     languages: &[Language],
 ) -> Result<String, Vec<Diagnostic>> {
-    let PackageOverrides { out, include, exclude, .. } = overrides;
+    let PackageOverrides { out, include, exclude, version, .. } = overrides;
     let languages = if overrides.languages.is_empty() { languages } else { &overrides.languages };
     let languages: Vec<&str> = languages.iter().map(|language| language.name()).collect();
     let package = parse_package(sources, charts, options)?;
@@ -37,6 +37,9 @@ pub fn config_text(
     }
     set("languages", languages.into());
     set("out", out.as_deref().map_or_else(|| "sdk".into(), with_slashes).into());
+    if let Some(version) = version {
+        set("version", version.to_string().into());
+    }
     if !include.is_empty() {
         set("include", include.clone().into());
     }

@@ -1,0 +1,99 @@
+//! The names of classes and of their members.
+
+use rustc_hash::FxHashSet;
+
+use crate::diff::{ObjectPair, PairedObjects};
+use crate::digest::Digest;
+use crate::model::Field;
+use crate::names::{FileStems, pascal};
+
+/// With `Args$Builder.class` and a number after it, a name of this length still fits a file system.
+const LONGEST_CLASS_NAME: usize = 220;
+
+/// The classes of one folder.
+#[derive(Default)]
+pub struct ClassNames(FileStems);
+
+impl ClassNames {
+    pub fn allocate(&mut self, wanted: &str) -> String {
+        if wanted.len() > LONGEST_CLASS_NAME {
+            let digest = Digest::of_bytes(wanted.as_bytes()).to_string();
+            return self.0.allocate(&format!("{}_{digest:.12}", &wanted[..LONGEST_CLASS_NAME - 20]));
+        }
+        // `FileStems` keeps `Outputs` free, and C# has a namespace `Inputs` beside that.
+        self.0.allocate(if wanted == "Inputs" { "Inputs_" } else { wanted })
+    }
+}
+
+/// How a language names members.
+pub struct MemberStyle {
+    pub is_capitalised: bool,
+    /// Its keywords, and the members that every generated class has.
+    pub reserved: &'static [&'static str],
+    /// The members that every resource has beside those.
+    pub reserved_in_resources: &'static [&'static str],
+}
+
+/// A name for each wire name. One that is reserved or taken gets `_` at its end, and after that a number.
+pub fn member_names(style: &MemberStyle, wires: &[&str], is_resource: bool, also_reserved: &[&str]) -> Vec<String> {
+    let of_resources = if is_resource { style.reserved_in_resources } else { &[] };
+    let is_reserved = |name: &str| [style.reserved, of_resources, also_reserved].iter().any(|all| all.contains(&name));
+    let mut names: Vec<String> = wires.iter().map(|wire| wanted_name(style, wire)).collect();
+    // The usual spelling chooses first, so that `name` keeps its name beside `Name` and `-name`.
+    let mut order: Vec<usize> = (0..wires.len()).collect();
+    order.sort_by_key(|&index| (!is_identifier(wires[index]), wires[index].starts_with(char::is_uppercase)));
+
+    let mut taken = FxHashSet::default();
+    order.retain(|&index| is_reserved(&names[index]) || !taken.insert(names[index].clone()));
+    for index in order {
+        let numbered = (2..).map(|number| format!("{}_{number}", names[index]));
+        let mut candidates = std::iter::once(format!("{}_", names[index])).chain(numbered);
+        names[index] = candidates.find(|name| !is_reserved(name) && taken.insert(name.clone())).unwrap_or_default();
+    }
+    names
+}
+
+/// The names of the fields of an old and a new object, for `diff`.
+pub fn renamed_members(style: &MemberStyle, pair: &ObjectPair) -> [Vec<String>; 2] {
+    let names = |fields: &[Field], is_resource| {
+        member_names(style, &Vec::from_iter(fields.iter().map(|field| &*field.wire)), is_resource, &[])
+    };
+    match pair.objects {
+        PairedObjects::Resources(resources) => resources.map(|resource| names(&resource.outputs, true)),
+        PairedObjects::Types(types) => types.map(|ty| names(&ty.fields, false)),
+    }
+}
+
+fn wanted_name(style: &MemberStyle, wire: &str) -> String {
+    let mut name = if is_identifier(wire) { wire.to_owned() } else { pascal(wire) };
+    if !name.starts_with(|first: char| first.is_ascii_alphabetic()) {
+        name.insert_str(0, "Field");
+    }
+    if style.is_capitalised {
+        name[..1].make_ascii_uppercase();
+    } else if !wire.trim_start_matches(|first: char| !first.is_ascii_alphanumeric()).starts_with(char::is_uppercase) {
+        name[..1].make_ascii_lowercase();
+    }
+    name
+}
+
+fn is_identifier(wire: &str) -> bool {
+    wire.starts_with(|first: char| first.is_ascii_alphabetic())
+        && wire.chars().all(|character| character.is_ascii_alphanumeric() || character == '_')
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_usual_spelling_keeps_its_name() {
+        let wires = ["-Xms", "-name", "3d", "Name", "class", "class_", "error-retry", "name", "红"];
+        let camel = MemberStyle { is_capitalised: false, reserved: &["class"], reserved_in_resources: &[] };
+        let expected = ["Xms", "name_", "field3d", "Name", "class_2", "class_", "errorRetry", "name", "field"];
+        assert_eq!(member_names(&camel, &wires, false, &[]), expected);
+        let pascal = MemberStyle { is_capitalised: true, ..camel };
+        let expected = ["Xms", "Name_2", "Field3d", "Name_", "Class", "Class_", "ErrorRetry", "Name", "Field"];
+        assert_eq!(member_names(&pascal, &wires, false, &[]), expected);
+    }
+}
