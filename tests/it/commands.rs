@@ -65,7 +65,7 @@ fn mistakes_in_the_configuration_are_explained() {
     refusal("[[package]]\nsources = ['crds']\nname = '../up'\n").says("not a valid package name").says("k8sgen.toml:3");
     refusal("[[package]]\nsources = ['crds']\n[[package]]\nsources = ['crds']\n")
         .says("two packages are written to sdk");
-    refusal("[[package]]\nname = 'a'\n").says("`sources` is empty");
+    refusal("[[package]]\nname = 'a'\n").says("missing key `sources`");
     refusal("required-version = '>=99'\nfrom-the-future = true\n").says("needs k8sgen >=99");
     Space::empty().run(&["build"]).exits(2).says("k8sgen init");
 }
