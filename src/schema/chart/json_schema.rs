@@ -16,6 +16,8 @@ use crate::schema::tree::Node;
 /// Any number of keys can refer to one schema, and each repeats its description and its default.
 const LONGEST_TEXT: usize = 4000;
 
+const MOST_KEYWORDS: usize = 100;
+
 /// A file of the chart, which is parsed only once something refers to it.
 struct SchemaFile<'a> {
     path: &'a str,
@@ -260,7 +262,9 @@ impl<'a, 'r> SchemaReader<'a, 'r> {
 
 impl<'a> Located<'a> {
     fn inner(self, node: &'a Node<'a>) -> Self {
-        let is_resource = node.text_of("$id").is_some_and(|id| !id.starts_with('#'));
+        // A larger map holds names and not keywords. Searching it for each reference would take quadratic time.
+        let has_keywords = node.entries().is_some_and(|entries| entries.len() <= MOST_KEYWORDS);
+        let is_resource = has_keywords && node.text_of("$id").is_some_and(|id| !id.starts_with('#'));
         Self { node, resource: if is_resource { node } else { self.resource }, origin: self.origin }
     }
 
