@@ -28,8 +28,8 @@ pub use self::charts::{ChartOutline, ChartPlan, name_objects};
 pub use self::declaration::{Declaration, Link, Typing};
 use self::declare::{DeclaredMember, DeclaredModule};
 use self::definitions::DefinitionTable;
-use self::duplicates::ChosenCrds;
 pub use self::duplicates::Disagreements;
+use self::duplicates::{ChosenCrds, Twins};
 pub use self::origin::Origin;
 pub use self::select::KindFilter;
 use crate::config::PackageConfig;
@@ -90,17 +90,20 @@ impl Planner {
     pub fn plan(&mut self, origins: &[Origin], config: &PackageConfig) -> Plan {
         let key = Digest::of(&(config, origins.iter().map(Origin::structure).collect::<Vec<_>>()));
         let mut diagnostics = Vec::new();
-        let (declared, disagreements) = match self.last.take().filter(|last| last.key == key) {
-            Some(last) if last.has_duplicates => (last, duplicates::choose(origins, config).disagreements),
-            Some(last) => (last, Disagreements::default()),
+        let (declared, disagreements, twins) = match self.last.take().filter(|last| last.key == key) {
+            Some(last) if last.has_duplicates => {
+                let crds = duplicates::choose(origins, config);
+                (last, crds.disagreements, crds.twins)
+            }
+            Some(last) => (last, Disagreements::default(), Twins::default()),
             None => {
                 let crds = duplicates::choose(origins, config);
-                (declare_package(key, origins, &crds, config, &mut diagnostics), crds.disagreements)
+                (declare_package(key, origins, &crds, config, &mut diagnostics), crds.disagreements, crds.twins)
             }
         };
         let plan = Plan {
             package: declared.package.clone(),
-            modules: declared.modules.par_iter().map(|module| plan_module(module, origins)).collect(),
+            modules: declared.modules.par_iter().map(|module| plan_module(module, &twins, origins)).collect(),
             charts: Vec::new(),
             labels: declared.labels.clone(),
             disagreements,
@@ -163,14 +166,16 @@ fn describe_package(
     Package { name, builtin, settings: config.settings.clone() }
 }
 
-fn plan_module(module: &DeclaredModule, origins: &[Origin]) -> ModulePlan {
-    let members: Vec<Member> = module.members.iter().map(|member| plan_member(member, origins)).collect();
+fn plan_module(module: &DeclaredModule, twins: &Twins, origins: &[Origin]) -> ModulePlan {
+    let members: Vec<Member> = module.members.iter().map(|member| plan_member(member, twins, origins)).collect();
     let member_keys: Vec<Digest> = members.iter().map(|member| member.key).collect();
     ModulePlan { summary: module.summary.clone(), members, key: Digest::of(&(module.digest, member_keys)) }
 }
 
-fn plan_member(member: &DeclaredMember, origins: &[Origin]) -> Member {
-    let mut schemas: Vec<Digest> = member.entries.iter().map(|entry| entry.get(origins).digest).collect();
+fn plan_member(member: &DeclaredMember, twins: &Twins, origins: &[Origin]) -> Member {
+    let of_twins = member.entries.iter().filter_map(|entry| twins.get(entry)).flatten().copied();
+    let mut schemas: Vec<Digest> =
+        of_twins.chain(member.entries.iter().map(|entry| entry.get(origins).digest)).collect();
     // Merging a schema with itself changes nothing.
     schemas.dedup();
     let key = schemas.iter().copied().fold(member.digest, Digest::followed_by);

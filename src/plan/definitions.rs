@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::declaration::InlineSchema;
 use super::origin::{self, EntryRef, Origin};
 use crate::diagnostic::Diagnostic;
+use crate::digest::Digest;
 use crate::model::{Gvk, Package, Text, Variant};
 use crate::schema::{CrdVersion, Edge, Entry, LIST_META, OBJECT_META, RootType, is_builtin};
 
@@ -100,7 +101,7 @@ impl<'a> Definition<'a> {
             gvk,
             variant: None,
             edges: merge_edges(&all),
-            inline: inline.map(|schema| InlineSchema { schema, digest: last.digest_without_messages }),
+            inline: inline.map(|schema| InlineSchema { digest: Digest::of(&schema), schema }),
             preserves_unknown_fields: all.iter().any(|entry| entry.preserves_unknown_fields),
             last,
             file: origins[entries[entries.len() - 1].origin].file,

@@ -5,7 +5,7 @@ mod conflict;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::conflict::Conflict;
 use super::origin::{self, EntryRef, Origin};
@@ -26,8 +26,13 @@ pub struct ChosenCrds {
     /// The entries of the last CRD of each kind.
     pub entries: Vec<EntryRef>,
     pub disagreements: Disagreements,
+    pub twins: Twins,
     pub has_duplicates: bool,
 }
+
+/// For a chosen entry, the schemas of the earlier copies that agree with it but are not equal. They are merged with it,
+/// so that an integer has 64 bits if any copy says so.
+pub type Twins = FxHashMap<EntryRef, Vec<Digest>>;
 
 /// The CRDs that differ from an earlier one of their kind.
 #[derive(Default)]
@@ -52,12 +57,17 @@ pub fn choose(origins: &[Origin], config: &PackageConfig) -> ChosenCrds {
     let mut by_kind: BTreeMap<_, Vec<EntryRef>> = BTreeMap::new();
     let (mut conflicts, mut replacements) = (Vec::new(), Vec::new());
     let mut has_duplicates = false;
+    let mut twins = Twins::default();
     for later in all_crds(origins) {
         let Some(earlier) = by_kind.insert(group_and_kind(&later, origins), later.clone()) else { continue };
         has_duplicates = true;
         let earlier_origin = &origins[earlier[0].origin];
         let is_same_source = earlier_origin.source == origins[later[0].origin].source;
-        if earlier_origin.fallback || are_identical(&earlier, &later, origins) {
+        if earlier_origin.fallback {
+            continue;
+        }
+        pass_on_twins(&mut twins, &earlier, &later, origins);
+        if are_identical(&earlier, &later, origins) {
             continue;
         }
         let is_tolerated = later[0].get(origins).crd.as_ref().is_some_and(|crd| crd.is_derived)
@@ -69,7 +79,21 @@ pub fn choose(origins: &[Origin], config: &PackageConfig) -> ChosenCrds {
         }
     }
     let disagreements = Disagreements { conflicts: Conflict::group(conflicts, origins), replacements };
-    ChosenCrds { entries: by_kind.into_values().flatten().collect(), disagreements, has_duplicates }
+    ChosenCrds { entries: by_kind.into_values().flatten().collect(), disagreements, twins, has_duplicates }
+}
+
+/// Gives each entry of `later` the entry of `earlier` that agrees with it, and the twins of that one.
+fn pass_on_twins(twins: &mut Twins, earlier: &[EntryRef], later: &[EntryRef], origins: &[Origin]) {
+    let by_name: FxHashMap<&Text, EntryRef> = earlier.iter().map(|&entry| (&entry.get(origins).name, entry)).collect();
+    for &entry in later {
+        let ours = entry.get(origins);
+        let Some(twin) = by_name.get(&ours.name) else { continue };
+        let (mut schemas, theirs) = (twins.remove(twin).unwrap_or_default(), twin.get(origins));
+        if theirs.essence == ours.essence {
+            schemas.extend((theirs.digest != ours.digest).then_some(theirs.digest));
+            twins.insert(entry, schemas);
+        }
+    }
 }
 
 /// The entries of each CRD, with the CRDs that win last. The first entry of a CRD is never a list kind.

@@ -30,7 +30,7 @@ pub fn in_order_of_precedence(origins: &[Origin]) -> Vec<usize> {
 }
 
 /// One entry of one origin, by their positions.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct EntryRef {
     pub origin: usize,
     pub entry: usize,

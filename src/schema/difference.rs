@@ -40,8 +40,8 @@ impl Schema {
         self.constraints.as_ref()?.default.as_ref()
     }
 
-    fn is_int64(&self) -> bool {
-        self.constraints.as_ref().is_some_and(|constraints| constraints.is_int64)
+    fn is_deprecated(&self) -> bool {
+        self.constraints.as_ref().is_some_and(|constraints| constraints.deprecated)
     }
 
     fn limits(&self) -> &[Limit] {
@@ -62,8 +62,7 @@ fn differing_aspect(ours: &Schema, theirs: &Schema) -> Option<&'static str> {
         (ours.preserves_unknown_fields == theirs.preserves_unknown_fields, "keeping of unknown fields"),
         (ours.default_value() == theirs.default_value(), "default"),
         (ours.limits() == theirs.limits(), "validation"),
-        (ours.is_int64() == theirs.is_int64(), "`format`"),
-        (ours.constraints == theirs.constraints, "deprecation"),
+        (ours.is_deprecated() == theirs.is_deprecated(), "deprecation"),
     ];
     aspects.into_iter().find(|(is_equal, _)| !is_equal).map(|(_, aspect)| aspect)
 }

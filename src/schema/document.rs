@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{JsonType, Lookalike, Schema};
 use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
-use crate::model::{Gvk, Limit, Text};
+use crate::model::{Constraints, Gvk, Limit, Text};
 
 pub const OBJECT_META: &str = "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta";
 pub const LIST_META: &str = "io.k8s.apimachinery.pkg.apis.meta.v1.ListMeta";
@@ -59,8 +59,9 @@ pub struct Entry {
     pub line: u32,
     /// The digest of the whole schema.
     pub digest: Digest,
-    /// The digest of the schema without the messages of its CEL rules. Two CRDs that agree in this do not conflict.
-    pub digest_without_messages: Digest,
+    /// The digest of the schema without the messages of its CEL rules, and without `format: int64`. Two CRDs that agree
+    /// in this do not conflict.
+    pub essence: Digest,
     pub gvk: Option<Gvk>,
     pub crd: Option<CrdVersion>,
     pub root_type: Option<RootType>,
@@ -129,7 +130,7 @@ impl Outline {
 impl Entry {
     /// Two CRDs are identical if their entries agree in this.
     pub fn content(&self) -> impl PartialEq + std::hash::Hash {
-        (&self.gvk, self.digest_without_messages, self.crd.as_ref().map(|crd| (crd.served, &crd.deprecation)))
+        (&self.gvk, self.essence, self.crd.as_ref().map(|crd| (crd.served, &crd.deprecation)))
     }
 }
 
@@ -140,7 +141,7 @@ impl Document {
         let mut entry = Entry {
             line: 0,
             digest: Digest::default(),
-            digest_without_messages: Digest::default(),
+            essence: Digest::default(),
             gvk,
             crd,
             root_type: root_type(&name),
@@ -154,10 +155,10 @@ impl Document {
         self.outline.structure = Digest::of(&(self.outline.structure, &entry));
 
         entry.line = line;
-        entry.digest_without_messages = Digest::of(&schema);
-        let mut messages = Vec::new();
-        collect_messages(&schema, &mut messages);
-        entry.digest = Digest::of(&(entry.digest_without_messages, messages));
+        entry.essence = Digest::of(without_widths(&schema).as_ref().unwrap_or(&schema));
+        let mut details = Details::default();
+        details.collect(&schema);
+        entry.digest = Digest::of(&(entry.essence, details));
 
         self.outline.entries.push(entry);
         self.schemas.push(schema);
@@ -207,17 +208,44 @@ fn collect_edges(property: &Text, schema: &Schema, direct: bool, edges: &mut Vec
     }
 }
 
-/// Gathers the messages of CEL rules, which the hash of a schema leaves out.
-fn collect_messages<'a>(schema: &'a Schema, messages: &mut Vec<&'a Option<Text>>) {
-    for limit in schema.constraints.iter().flat_map(|constraints| &constraints.limits) {
-        if let Limit::Rule(rule) = limit {
-            messages.push(&rule.message);
+/// A copy that has no `format: int64`, if the schema has one. Alternatives keep no constraints.
+fn without_widths(schema: &Schema) -> Option<Schema> {
+    let mut copy: Option<Schema> = None;
+    if let Some(constraints) = schema.constraints.as_deref().filter(|constraints| constraints.is_int64) {
+        copy.insert(schema.clone()).constraints = Constraints { is_int64: false, ..constraints.clone() }.shared();
+    }
+    for (position, (_, property)) in schema.properties.iter().enumerate() {
+        if let Some(property) = without_widths(property) {
+            copy.get_or_insert_with(|| schema.clone()).properties[position].1 = Arc::new(property);
         }
     }
-    for child in schema.properties.iter().map(|(_, property)| property).chain(&schema.element) {
-        collect_messages(child, messages);
+    if let Some(element) = schema.element.as_deref().and_then(without_widths) {
+        copy.get_or_insert_with(|| schema.clone()).element = Some(Arc::new(element));
     }
-    for alternative in &schema.alternatives {
-        collect_messages(alternative, messages);
+    copy
+}
+
+/// What [`Entry::essence`] leaves out.
+#[derive(Default, Hash)]
+struct Details<'a> {
+    messages: Vec<&'a Option<Text>>,
+    /// For each schema, from the root down, whether its format is `int64`.
+    widths: Vec<bool>,
+}
+
+impl<'a> Details<'a> {
+    fn collect(&mut self, schema: &'a Schema) {
+        self.widths.push(schema.constraints.as_ref().is_some_and(|constraints| constraints.is_int64));
+        for limit in schema.constraints.iter().flat_map(|constraints| &constraints.limits) {
+            if let Limit::Rule(rule) = limit {
+                self.messages.push(&rule.message);
+            }
+        }
+        for child in schema.properties.iter().map(|(_, property)| property).chain(&schema.element) {
+            self.collect(child);
+        }
+        for alternative in &schema.alternatives {
+            self.collect(alternative);
+        }
     }
 }

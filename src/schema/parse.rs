@@ -190,7 +190,7 @@ mod tests {
             Document::parse(crd("example.com", "Widget", &with_message(message)).as_bytes()).outline.entries.remove(0)
         };
         assert_ne!(entry("one").digest, entry("two").digest);
-        assert_eq!(entry("one").digest_without_messages, entry("two").digest_without_messages);
+        assert_eq!(entry("one").essence, entry("two").essence);
     }
 
     #[test]

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::support::crd::add_field;
+use crate::support::crd::{add_field, with_spec};
 use crate::support::tools::python_tool;
 use crate::support::{Run, Space};
 use crate::typescript::{TSC, equipped, node};
@@ -158,6 +158,28 @@ fn csharp_has_names_for_hyphens_and_64_bits_for_int64() {
     // These two objects differ in nothing else, and are one type in the other languages.
     assert_has(&space, "sdk/dotnet/Demo/V1/Outputs/BuilderSpecNarrow.cs", &["readonly int? Count"]);
     assert_has(&space, "sdk/dotnet/Demo/V1/Outputs/BuilderSpecWide.cs", &["readonly long? Count"]);
+}
+
+#[test]
+fn copies_of_a_crd_that_differ_in_int64_agree_and_the_wider_integer_wins() {
+    let space = Space::empty().with_args(&["crds", "--lang", "dotnet", "--deny-warnings"]);
+    let copy = |wide: &str| {
+        let integer = |name| json!({"type": "integer", "format": if name == wide { "int64" } else { "int32" }});
+        let fields = json!({"a": integer("a"), "b": integer("b"), "c": {"type": "array", "items": integer("c")}});
+        with_spec("example.com", "Thing", json!({"type": "object", "properties": fields}))
+    };
+    let spec = "sdk/dotnet/Example/V1/Inputs/ThingSpecArgs.cs";
+    for (file, wide) in [("1", "a"), ("2", "c"), ("3", "")] {
+        space.write(&format!("crds/{file}.json"), copy(wide));
+    }
+    let watch = space.watch(&[]);
+    watch.built();
+    assert_has(&space, spec, &["Input<long>? A", "Input<int>? B", "InputList<double> C"]);
+    space.save_edit("crds/1.json", |_| copy("b"));
+    watch.built();
+    assert_has(&space, spec, &["Input<int>? A", "Input<long>? B", "InputList<double> C"]);
+    watch.interrupt();
+    space.assert_equals_clean_build();
 }
 
 #[test]

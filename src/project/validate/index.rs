@@ -200,7 +200,7 @@ impl Summary {
                 Some(crd) => (if crd.is_derived { Origin::DerivedCrd } else { Origin::Crd }, crd.served),
                 None => (Origin::Spec, true),
             };
-            Some(DefinedKind { gvk: entry.gvk?, origin, is_served, digest: entry.digest_without_messages })
+            Some(DefinedKind { gvk: entry.gvk?, origin, is_served, digest: entry.essence })
         });
         let kinds = kinds.collect();
         Self { kinds, faults: outline.diagnostics.iter().any(Diagnostic::is_error).then_some(outline) }
