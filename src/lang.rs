@@ -27,7 +27,7 @@ pub use self::backend::{Backend, Profile};
 pub use self::file::File;
 pub use self::gen_sdk::{Files, GenSdkLanguage};
 pub use self::part::{Part, PartKey};
-pub use self::readme::README;
+pub use self::readme::{README, Seal};
 pub use self::schema::FILE_NAME as SCHEMA_FILE;
 pub use self::text::shell_word;
 use crate::config::{Language, Settings};

@@ -92,17 +92,13 @@ impl Output {
         text: String,
     ) -> Option<Change> {
         let found = survey.mismatch(file, before)?;
-        if survey.is_readme_of_the_user(&file.path, found) {
-            file.cede(found);
-            return None;
-        }
         let content = match &self.access {
             Access::Write { stage, .. } => {
                 Content { digest: file.digest, text: None, stamp: stage.put(&file.path, &text) }
             }
             _ => Content { digest: file.digest, text: Some(text), stamp: None },
         };
-        Some(Change::write(file, content, found, &survey.manifest))
+        Some(Change::write(file, content, found, survey))
     }
 
     /// Adds the removals to the `writes` that the comparisons gave, and stages the new manifest.

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::manifest::Manifest;
-use super::survey::{Expected, Found};
+use super::survey::{Expected, Found, Readme, Survey};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::digest::Digest;
 use crate::stamp::Stamp;
@@ -41,17 +41,21 @@ pub struct Content {
 }
 
 impl Change {
-    pub(super) fn write(file: &Expected, content: Content, found: Found, manifest: &Manifest) -> Self {
+    pub(super) fn write(file: &Expected, content: Content, found: Found, survey: &Survey) -> Self {
         let reason = match found {
             Found::Nothing => Reason::Missing,
             _ if file.once => Reason::Missing,
-            _ => reason_to_object(&file.path, found, manifest).unwrap_or(Reason::Stale),
+            _ if survey.readme(&file.path, found) == Some(Readme::Replaceable) => Reason::Stale,
+            _ => reason_to_object(&file.path, found, &survey.manifest).unwrap_or(Reason::Stale),
         };
         Self { path: file.path.clone(), reason, content: Some(content), found }
     }
 
-    pub(super) fn removal(path: &str, found: Found, manifest: &Manifest) -> Self {
-        let reason = reason_to_object(path, found, manifest).unwrap_or(Reason::LeftOver);
+    pub(super) fn removal(path: &str, found: Found, survey: &Survey) -> Self {
+        let reason = match survey.readme(path, found) {
+            Some(Readme::Replaceable) => Reason::LeftOver,
+            _ => reason_to_object(path, found, &survey.manifest).unwrap_or(Reason::LeftOver),
+        };
         Self { path: path.into(), reason, content: None, found }
     }
 

@@ -10,7 +10,7 @@ use super::change::{Change, Reason};
 use super::manifest::{Manifest, check_size};
 use super::ownership::Ownership;
 use super::paths::{MANIFEST, folders_above, parent};
-use super::survey::{Expected, Found, Survey};
+use super::survey::{Expected, Found, Readme, Survey};
 use super::takeover::{self, Layout};
 use crate::diagnostic::{Code, Diagnostic, counted};
 use crate::digest::Digest;
@@ -96,8 +96,8 @@ impl Changes {
                     Found::Nothing => self.already_gone.push(path.into()),
                     Found::Outside => _ = first_out_of_reach.get_or_insert(path),
                     _ if ownership.is_still_needed(path) => {}
-                    found if survey.is_readme_of_the_user(path, found) => {}
-                    found => self.files.push(Change::removal(path, found, &survey.manifest)),
+                    found if survey.readme(path, found) == Some(Readme::OfTheUser) => {}
+                    found => self.files.push(Change::removal(path, found, survey)),
                 }
             }
         }

@@ -104,10 +104,6 @@ impl Manifest {
         fault
     }
 
-    pub(super) fn has_merge_conflict(&self) -> bool {
-        self.text.lines().any(|line| line.starts_with(CONFLICT_MARKERS[0]))
-    }
-
     pub(super) fn is_exactly(&self, text: &str) -> bool {
         self.text == text
     }

@@ -13,7 +13,7 @@ use super::paths::{STAGE, file_name, parent};
 use super::takeover;
 use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
-use crate::lang::README;
+use crate::lang::{README, Seal};
 use crate::stamp::Stamp;
 
 /// A file that the SDK should have.
@@ -40,6 +40,18 @@ pub enum Found {
     Unreadable(i32),
     /// A folder on the way is a link that leaves the output folder.
     Outside,
+}
+
+/// What is in the place of a README. The manifest lists the generated one in any case, so that an edit of a README
+/// leaves the SDK up to date.
+#[derive(PartialEq, Eq)]
+pub(super) enum Readme {
+    /// It stands in for the generated one, and is never written or removed.
+    OfTheUser,
+    /// It is empty, or as a generator wrote it.
+    Replaceable,
+    /// It is what a merge has made of two generated ones, and counts as any other edited file.
+    InConflict,
 }
 
 /// An output folder with its manifest, as a build finds them.
@@ -112,35 +124,30 @@ impl Survey {
                 true
             }
             Found::Nothing | Found::Outside => false,
-            // An edit may have made a README k8sgen's again, so each is looked at anew.
-            Found::File(_) if file_name(&file.path) == README => false,
+            _ if self.readme(&file.path, found) == Some(Readme::OfTheUser) => true,
             Found::File(_) | Found::Folder | Found::Other | Found::Unreadable(_) => file.once && !found.is_empty_file(),
         }
     }
 
-    /// Whether what was `found` at a path is a README that k8sgen did not write, or that was edited since.
-    pub(super) fn is_readme_of_the_user(&self, path: &str, found: Found) -> bool {
-        // What a merge has made of a listed README is no edit of the user's.
-        let is_generated = |digest| {
-            self.manifest.digests(path).any(|listed| listed == digest || self.manifest.has_merge_conflict())
-                || takeover::is_readme_of_crd2pulumi(digest)
-        };
-        file_name(path) == README
-            && match found {
-                Found::Nothing | Found::Outside => false,
-                Found::File(digest) => !found.is_empty_file() && !is_generated(digest),
-                Found::Folder | Found::Other | Found::Unreadable(_) => true,
-            }
-    }
-}
-
-impl Expected {
-    /// Makes this stand for the user's file that was `found` in its place.
-    pub(super) fn cede(&mut self, found: Found) {
-        self.once = true;
-        if let Found::File(digest) = found {
-            self.digest = digest;
+    /// Whose README was `found` at a path, if that is the place of one.
+    pub(super) fn readme(&self, path: &str, found: Found) -> Option<Readme> {
+        if file_name(path) != README {
+            return None;
         }
+        let digest = match found {
+            Found::Nothing | Found::Outside => return None,
+            Found::Folder | Found::Other | Found::Unreadable(_) => return Some(Readme::OfTheUser),
+            Found::File(digest) => digest,
+        };
+        let is_listed = self.manifest.digests(path).any(|listed| listed == digest);
+        if is_listed || found.is_empty_file() || takeover::is_readme_of_crd2pulumi(digest) {
+            return Some(Readme::Replaceable);
+        }
+        Some(match Seal::of(&self.read(path).unwrap_or_default()) {
+            Seal::Intact => Readme::Replaceable,
+            Seal::InConflict => Readme::InConflict,
+            Seal::BrokenOrAbsent => Readme::OfTheUser,
+        })
     }
 }
 

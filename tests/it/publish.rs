@@ -124,6 +124,34 @@ fn a_readme_of_the_user_is_kept_whether_it_came_first_or_is_an_edit() {
 }
 
 #[test]
+fn no_readme_fails_a_build_or_a_check() {
+    let space = project("");
+    space.write("sdk/java/README.md", "");
+    space.build();
+    assert_has(&space, "sdk/java/README.md", &["<version>0.1.0</version>"]);
+
+    space.edit("sdk/python/README.md", |text| format!("{text}More.\n"));
+    space.edit("sdk/go/README.md", |text| text.replace("## Install", "## Get it"));
+    space.run(&["check"]).succeeds();
+
+    space.edit("sdk/.k8sgen-manifest", |text| format!("<<<<<<< HEAD\n{text}=======\n{text}>>>>>>> other\n"));
+    space.build();
+    assert_has(&space, "sdk/python/README.md", &["More."]);
+    assert_has(&space, "sdk/go/README.md", &["## Get it"]);
+}
+
+#[test]
+fn a_generated_readme_that_the_manifest_does_not_list_is_still_renewed() {
+    let space = project("");
+    space.build();
+    let earlier = space.read("sdk/java/README.md");
+    space.try_build(&["--sdk-version", "2.0.0"]).succeeds();
+    space.write("sdk/java/README.md", earlier.replace('\n', "\r\n"));
+    space.try_build(&["--sdk-version", "3.0.0"]).succeeds();
+    assert_has(&space, "sdk/java/README.md", &["<version>3.0.0</version>"]);
+}
+
+#[test]
 fn an_edit_reaches_java_and_dotnet_under_watch_and_check_sees_them_stale() {
     let space = Space::with(&["widget.yaml"]).with_args(&["crds", "--lang", "java,dotnet"]);
     let java = "sdk/java/src/main/java/com/pulumi/crds/widgets/v1/inputs/WidgetSpecArgs.java";
