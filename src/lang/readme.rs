@@ -69,7 +69,7 @@ impl Readme<'_> {
         let about = &package.settings.about;
         let mut out = String::new();
         put!(out, "# {}\n", code(self.name));
-        put!(out, "{}\n", published_description(package));
+        put!(out, "{}\n", paragraph(published_description(package)));
         put!(out, "## Install\n\n{}\n", self.install.fenced());
         if let Some((example, (kind, _))) = self.example.as_ref().zip(example_kind(&self.kinds)) {
             let kind = code(&kind.gvk.kind);
@@ -130,6 +130,21 @@ pub fn example_kind(kinds: &[KindSummary]) -> Option<(&KindSummary, &Text)> {
 pub fn patch_class<'a>(kinds: &[KindSummary], classes: &'a Classes) -> Option<&'a ResourceClass> {
     let token = example_kind(kinds)?.0.gvk.token() + "Patch";
     classes.resources.iter().find(|class| class.token == token)
+}
+
+/// A line of plain text, in which Markdown finds no markup.
+fn paragraph(text: &str) -> String {
+    let text = text.trim();
+    // Here a sign would start a list.
+    let marker = text.find(|character: char| !character.is_ascii_digit());
+    let mut out = String::new();
+    for (position, character) in text.char_indices() {
+        if "\\`*_[<>&#~".contains(character) || Some(position) == marker && "-+.)".contains(character) {
+            out.push('\\');
+        }
+        out.push(character);
+    }
+    out
 }
 
 /// A name from a schema as a code span that stays in its cell.

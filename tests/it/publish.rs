@@ -62,7 +62,8 @@ fn the_metadata_and_the_version_reach_every_package_file() {
         ["Widgets &amp; \"gadgets\" &lt;for&gt;", ">MIT OR Apache-2.0<", repository, "?a=1&amp;b=2<", ">2.2.0<"];
     assert_has(&space, "sdk/java/pom.xml", &in_xml);
     assert_has(&space, "sdk/dotnet/Pulumi.Crds.csproj", &[&in_xml[..], &["%24(HOME)"]].concat());
-    assert_has(&space, "sdk/go/README.md", &[DESCRIPTION, "MIT OR Apache-2.0", repository]);
+    let in_markdown = r#"Widgets \& "gadgets" \<for\> C:\\users, $(HOME) 🙂"#;
+    assert_has(&space, "sdk/go/README.md", &[in_markdown, "MIT OR Apache-2.0", repository]);
     assert_has(&space, "sdk/dotnet/pulumi-plugin.json", &["\"kubernetes\"", "4.34.2"]);
 
     space.run(&["check", "--sdk-version", "refs/tags/v2.2.0"]).succeeds();
