@@ -36,10 +36,11 @@ impl Release {
         Self { least: bumped(&base, bump), base, bump }
     }
 
-    /// A prerelease counts as the release that it leads to.
+    /// A prerelease counts as the release that it leads to, if it comes after the base.
     pub fn is_met_by(&self, version: &Version) -> bool {
         let numbers = |version: &Version| (version.major, version.minor, version.patch);
-        numbers(version) >= numbers(&self.least)
+        let is_later = version.cmp_precedence(&self.base).is_gt();
+        numbers(version) >= numbers(&self.least) && (is_later || self.bump == Bump::None)
     }
 }
 
@@ -67,5 +68,13 @@ mod tests {
         assert_eq!(after("1.2.3"), ["1.2.4", "1.3.0", "2.0.0"]);
         assert_eq!(after("1.2.0-rc.1"), ["1.2.0", "1.2.0", "2.0.0"]);
         assert_eq!(after("2.0.0-rc.1"), ["2.0.0"; 3]);
+    }
+
+    #[test]
+    fn changes_since_a_prerelease_call_for_a_later_one() {
+        let base: Version = "2.0.0-rc.2".parse().unwrap();
+        let release = Release { least: bumped(&base, Bump::Major), base, bump: Bump::Major };
+        let versions = ["2.0.0-rc.1", "2.0.0-rc.2", "2.0.0-rc.2+b", "2.0.0-rc.10", "2.0.0"];
+        assert_eq!(versions.map(|text| release.is_met_by(&text.parse().unwrap())), [false, false, false, true, true]);
     }
 }
