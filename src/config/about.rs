@@ -36,8 +36,8 @@ impl About {
 /// The version in `2.2.0`, or in a tag such as `v2.2.0`, `refs/tags/v2.2.0` or `operator-v2.2.0`.
 pub fn version_in_tag(tag: &str) -> Option<semver::Version> {
     let name = tag.rsplit('/').next()?;
-    let mut starts = [0].into_iter().chain(name.match_indices(['-', '@']).map(|(position, _)| position + 1));
-    starts.find_map(|start| name[start..].strip_prefix('v').unwrap_or(&name[start..]).parse().ok())
+    let mut starts = [0].into_iter().chain(name.match_indices(['-', '_', '@']).map(|(position, _)| position + 1));
+    starts.find_map(|start| name[start..].strip_prefix(['v', 'V']).unwrap_or(&name[start..]).parse().ok())
 }
 
 fn is_line_end(character: char) -> bool {
@@ -65,6 +65,7 @@ mod tests {
         for tag in ["2.2.0-rc.1", "v2.2.0-rc.1", "refs/tags/sdk/v2.2.0-rc.1", "my-operator-v2.2.0-rc.1"] {
             assert_eq!(version(tag).as_deref(), Some("2.2.0-rc.1"), "{tag}");
         }
+        assert_eq!(["V2.2.0", "operator_v2.2.0"].map(version), [version("2.2.0"), version("2.2.0")]);
         assert_eq!(["main", "v2.2", "v2.2.0~1", ""].map(version), [None, None, None, None]);
     }
 }
