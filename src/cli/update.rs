@@ -70,7 +70,7 @@ fn pin_event(update: &PinUpdate, dry_run: bool) -> Event<'_> {
         source: &new.pin.key.source,
         former_source: update.former_source(),
         name: remote.name.as_deref(),
-        moved: old.as_ref() != Some(&new.pin),
+        moved: update.moves(),
         from: old.as_ref().map(pinned_content),
         to: pinned_content(&new.pin),
         dry_run,
@@ -83,14 +83,12 @@ fn pinned_content(pin: &Pin) -> PinnedContent<'_> {
 
 fn pin_line(update: &PinUpdate, dry_run: bool) -> Line {
     let (moved, pinned) = if dry_run { ("would move", "would be pinned") } else { ("moved", "pinned") };
-    let (new, summary) = (&update.new.pin, update.new.pin.summary());
+    let (is_same, summary) = (update.keeps_all_content(), update.new.pin.summary());
     let change = match &update.old {
         None => format!("{pinned} to {summary}"),
-        Some(old) if old.summary() == summary && old.digest == new.digest => format!("stays at {summary}"),
+        Some(old) if old.summary() == summary && is_same => format!("stays at {summary}"),
         Some(old) if old.summary() == summary => format!("{moved} to other content under {summary}"),
-        Some(old) if old.digest == new.digest => {
-            format!("{moved} from {} to {summary}, with the same schemas", old.summary())
-        }
+        Some(old) if is_same => format!("{moved} from {} to {summary}, with the same schemas", old.summary()),
         Some(old) => format!("{moved} from {} to {summary}", old.summary()),
     };
     let former = update.former_source().map(|source| format!(" (was {source})")).unwrap_or_default();

@@ -37,6 +37,8 @@ pub struct PinUpdate {
     pub new: Resolved,
     /// Whether the pin of another source tells the same, as it does for a chart that is both typed and a source.
     pub is_shared: bool,
+    /// Whether the typed chart that shares this pin has other files than it had.
+    has_new_chart: bool,
     /// What stands for the source before the update, unless the lock file gives that.
     stand_in: Option<Resolved>,
 }
@@ -60,6 +62,16 @@ pub enum UnknownPast {
 impl PinUpdate {
     pub fn has_new_content(&self) -> bool {
         self.old.as_ref().is_none_or(|old| old.digest != self.new.pin.digest)
+    }
+
+    /// Whether the pin has the digests that it had, including that of a typed chart that shares it.
+    pub fn keeps_all_content(&self) -> bool {
+        !self.has_new_content() && !self.has_new_chart
+    }
+
+    /// Whether the lock file has anything else for this source than it had.
+    pub fn moves(&self) -> bool {
+        self.old.as_ref() != Some(&self.new.pin) || self.has_new_chart
     }
 
     /// The text that the source had when it was last pinned, if that was another.
@@ -138,8 +150,14 @@ fn fetch_latest(
             old,
             new,
             is_shared: has_pin_of_another(remote, remotes),
+            has_new_chart: false,
             stand_in,
         });
+    }
+    let is_new_chart = |pin: &&PinUpdate| pin.is_shared && pin.old.is_some() && pin.has_new_content();
+    let new_charts: Vec<Remote> = updates.iter().filter(is_new_chart).map(|pin| pin.remote.clone()).collect();
+    for update in &mut updates {
+        update.has_new_chart = new_charts.iter().any(|chart| update.remote.shares_pin_with(chart));
     }
     progress.finish();
     Ok(updates)

@@ -62,6 +62,12 @@ fn a_chart_that_is_also_a_source_shares_its_pin() {
 
     let update = space.run(&["update", "shop"]).succeeds().says("banner");
     assert_eq!(update.stdout.matches("from 1.2.0 to 1.3.0").count(), 1);
+    assert!(!update.stdout.contains("the same schemas"), "{}", update.stdout);
+    space.run(&["update", "--dry-run"]).succeeds().says("stays at 1.3.0");
+    space.edit(VALUES, replacing("EUR", "CHF"));
+    publish(&space, "1.3.0", &server);
+    space.run(&["update", "--dry-run", "--json"]).succeeds().says(r#""moved":true"#);
+    space.run(&["update"]).succeeds().says("moved to other content under 1.3.0");
     space.run(&["vendor"]).succeeds();
     space.try_build(&["--locked", "--offline", "--no-cache"]).succeeds();
     assert_eq!((version_of(&space), space.read("k8sgen.lock").matches("version =").count()), ("1.3.0".into(), 1));
