@@ -44,3 +44,12 @@ for name in ("login", "later login"):
     assert sent(name)[1]["repositoryOpts"] == {"repo": repo, "username": "me"}, sent(name)
 assert "repositoryOpts" not in sent("mirror")[1]
 assert sent("local")[1] == {"chart": "./chart", "compat": "true"}, sent("local")
+
+args = helm.v3.ReleaseArgs(chart="web-shop")
+for construct in (lambda: web_shop.Release("a", args), lambda: web_shop.Release("a", args=args)):
+    try:
+        construct()
+    except TypeError as error:
+        assert "as keywords" in str(error), error
+    else:
+        raise AssertionError("an object of arguments was taken")
