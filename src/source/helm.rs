@@ -160,6 +160,7 @@ fn in_repository(chart: &Chart) -> Option<Chart> {
 }
 
 fn pull_reference(chart: &Chart, pinned: Option<&str>, folder: &Path) -> Result<PathBuf, Diagnostic> {
+    refuse_registry_login(&chart.reference)?;
     let mut pull = helm(folder, &["pull"]);
     pull.args(chart.repository.iter().map(|url| format!("--repo={}", url.secret())));
     pull.args(pinned.or(chart.version.as_deref()).map(|version| format!("--version={version}")));
@@ -171,6 +172,15 @@ fn pull_reference(chart: &Chart, pinned: Option<&str>, folder: &Path) -> Result<
         Some(archive) => Ok(archive.path()),
         None => Err(Diagnostic::error(Code::FetchFailed, "helm pulled no chart").help(help)),
     }
+}
+
+/// Helm refuses such a reference too, but its message quotes the password.
+fn refuse_registry_login(reference: &Address) -> Result<(), Diagnostic> {
+    if reference.secret().starts_with("oci://") && !reference.secret().starts_with(&reference.public()) {
+        let error = Diagnostic::error(Code::FetchFailed, "the address of a registry cannot hold a user or a password");
+        return Err(error.help("take them out, and run `helm registry login`"));
+    }
+    Ok(())
 }
 
 fn version_of(archive: &Path, folder: &Path) -> Result<Option<String>, Diagnostic> {

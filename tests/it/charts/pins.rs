@@ -95,3 +95,15 @@ fn the_address_of_a_chart_has_no_login_and_no_query() {
     assert_eq!(address_of(format!("{archive}?key=s3cret")), format!("Address(\"{archive}\", VERSION, None)"));
     assert_eq!(address_of(server.url("/web-shop")), "Address(\"web-shop\", VERSION, REPOSITORY)");
 }
+
+#[test]
+fn a_login_in_the_address_of_a_registry_is_refused_and_not_shown() {
+    let server = Server::start();
+    let space = with_shop("");
+    for (key, login) in [("charts", "me:s3cret"), ("charts", "s3cret"), ("sources", "me:s3cret/more")] {
+        let source = server.url("/charts/web-shop").replace("http://", &format!("helm:oci://{login}@"));
+        configure(&space, &format!("{key} = ['{source}']"));
+        let run = space.try_build(&[]).exits(2).says("cannot hold a user or a password");
+        assert!(!format!("{}{}", run.stdout, run.stderr).contains("s3cret"));
+    }
+}
