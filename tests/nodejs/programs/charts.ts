@@ -25,7 +25,7 @@ export const wrong: shop.Values[] = [
     // @ts-expect-error
     { tolerations: [{ kye: "a" }] },
 ];
-export const unlisted: shop.Values = { replicaCount: 1, ...{ newKey: 1 } };
+export const unlisted: shop.Values = { ...({ newKey: 1 } as object), image: { ...({ newKey: 1 } as object) } };
 
 // @ts-expect-error
 export const withoutPath = () => new charts.local.Chart("local", {});
