@@ -12,7 +12,7 @@ def config_map(name):
 
 def label(manifest, opts):
     manifest.setdefault("metadata", {})["labels"] = {"changed": "yes"}
-    manifest["metadata"]["owner_references"] = []
+    manifest["metadata"]["generate_name"] = "unused-"
     opts.ignore_changes = ["metadata.finalizers"]
 
 

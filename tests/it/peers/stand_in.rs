@@ -26,8 +26,9 @@ fn assert_switches_unseen(stack: &Stack, switch: impl FnOnce()) {
     };
     let outputs = up();
     assert_deployed(stack, &outputs);
+    assert_eq!(stack.plan(), [].into(), "the official SDK itself sees a change");
     switch();
-    assert_eq!(stack.plan(), [].into());
+    assert_eq!(stack.plan(), [].into(), "{}", stack.pulumi(&["preview", "--diff"]).stdout);
     stack.pulumi(&["up", "--yes", "--skip-preview", "--expect-no-changes"]);
     assert_eq!(up(), outputs);
 }
