@@ -17,6 +17,12 @@ pub fn is_device(name: &str) -> bool {
     matches!(&*name, "con" | "prn" | "aux" | "nul") || numbered && matches!(&name[..3], "com" | "lpt")
 }
 
+/// Whether a wire name starts with a letter, and has only letters, digits and `_`.
+pub fn is_identifier(wire: &str) -> bool {
+    wire.starts_with(|first: char| first.is_ascii_alphabetic())
+        && wire.chars().all(|character| character.is_ascii_alphanumeric() || character == '_')
+}
+
 /// The name in PascalCase: `error-retry` and `error_retry` both give `ErrorRetry`.
 pub fn pascal(wire: &str) -> String {
     let mut name = String::with_capacity(wire.len());

@@ -1,11 +1,11 @@
 //! The names of classes and of their members.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diff::{ObjectPair, PairedObjects};
 use crate::digest::Digest;
 use crate::model::Field;
-use crate::names::{FileStems, pascal};
+use crate::names::{FileStems, is_identifier, pascal};
 
 /// With `Args$Builder.class` and a number after it, a name of this length still fits a file system.
 const LONGEST_CLASS_NAME: usize = 220;
@@ -45,8 +45,11 @@ pub fn member_names(style: &MemberStyle, wires: &[&str], is_resource: bool, also
 
     let mut taken = FxHashSet::default();
     order.retain(|&index| is_reserved(&names[index]) || !taken.insert(names[index].clone()));
+    // Each name goes on from its last number, so that thousands of equal names take linear time.
+    let mut numbers = FxHashMap::default();
     for index in order {
-        let numbered = (2..).map(|number| format!("{}_{number}", names[index]));
+        let unused = numbers.entry(names[index].clone()).or_insert(2_usize..);
+        let numbered = unused.map(|number| format!("{}_{number}", names[index]));
         let mut candidates = std::iter::once(format!("{}_", names[index])).chain(numbered);
         names[index] = candidates.find(|name| !is_reserved(name) && taken.insert(name.clone())).unwrap_or_default();
     }
@@ -75,11 +78,6 @@ fn wanted_name(style: &MemberStyle, wire: &str) -> String {
         name[..1].make_ascii_lowercase();
     }
     name
-}
-
-fn is_identifier(wire: &str) -> bool {
-    wire.starts_with(|first: char| first.is_ascii_alphabetic())
-        && wire.chars().all(|character| character.is_ascii_alphanumeric() || character == '_')
 }
 
 #[cfg(test)]

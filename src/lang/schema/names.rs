@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::format::PropertySpecs;
 use crate::model::Literal;
-use crate::names::pascal;
+use crate::names::{is_identifier, pascal};
 
 /// The methods that every object has in C#.
 const INHERITED: [&str; 4] = ["Equals", "GetHashCode", "GetType", "ToString"];
@@ -86,11 +86,6 @@ pub fn of_values(enum_name: &str, values: &[Literal]) -> impl Iterator<Item = St
 /// The word with a capital first letter. It must start with a character of ASCII.
 pub fn capitalised(word: &str) -> String {
     word[..1].to_ascii_uppercase() + &word[1..]
-}
-
-fn is_identifier(wire: &str) -> bool {
-    wire.starts_with(|first: char| first.is_ascii_alphabetic())
-        && wire.chars().all(|character| character.is_ascii_alphanumeric() || character == '_')
 }
 
 /// The identifier that Java's generator makes of a wire name by itself.
