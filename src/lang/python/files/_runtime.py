@@ -131,19 +131,28 @@ def assign(arguments: dict[str, Any], unknown: str | None = None, /, **constants
     receiver = "__self__" if "__self__" in arguments else "self"
     target = arguments[receiver]
     cls: Any = type(target)
-    store = target if isinstance(target, dict) else vars(target)
+    is_output, optional = isinstance(target, dict), _optional(cls)
+    store = target if is_output else vars(target)
     for name, value in arguments.items():
-        if name == unknown:
+        if name == receiver:
+            continue
+        if value is None:
+            if not is_output and name not in optional:
+                store[name] = None
+        elif name == unknown:
             for key, item in value.items():
                 store[key] = item
-        elif name != receiver and value is not None:
-            if store is target and type(value) in (float, list, dict):
-                hint = str(cls.__init__.__annotations__[name])
-                value = value if "float" in hint else _with_integers(value)
-                value = _with_open_records(value, _hints(cls)[name]) if "Open[" in hint else value
+        elif is_output and type(value) in (float, list, dict):
+            store[name] = constants.get(name, _as_declared(value, cls, name))
+        else:
             store[name] = constants.get(name, value)
-        elif name != receiver and store is not target and name not in _optional(cls):
-            store[name] = None
+
+
+def _as_declared(value: Any, cls: Any, name: str) -> Any:
+    """The value of an output's field, after the conversions that Pulumi leaves undone."""
+    hint = str(cls.__init__.__annotations__[name])
+    value = value if "float" in hint else _with_integers(value)
+    return _with_open_records(value, _hints(cls)[name]) if "Open[" in hint else value
 
 
 def _optional(cls: Any) -> Mapping[str, Any]:
