@@ -33,7 +33,7 @@ pub use self::text::shell_word;
 use crate::config::{Language, Settings};
 use crate::diagnostic::Diagnostic;
 use crate::diff::{LanguageSdk, Naming, ObjectPair, Rename};
-use crate::model::Package;
+use crate::model::{Module, Package};
 
 /// Every language, in the order in which users see them. The first is the default.
 #[rustfmt::skip]
@@ -93,10 +93,20 @@ pub fn folder(settings: &Settings, language: Language) -> String {
     if settings.flat { String::new() } else { format!("{}/", language.name()) }
 }
 
+/// All parts of a module in one language.
+pub fn parts(package: &Package, language: Language, module: &Module) -> Vec<PartKey> {
+    let mut parts = backend(language).parts(module);
+    parts.extend(backend(language).excerpts(package, module).into_iter().map(PartKey::Excerpt));
+    parts
+}
+
 /// The files of one part, with paths from the package's output folder.
 pub fn files(package: &Package, language: Language, part: &Part) -> Vec<File> {
     let folder = folder(&package.settings, language);
-    let mut files = backend(language).files(package, part);
+    let mut files = match part {
+        Part::Excerpt(excerpt) => excerpt.0.files(package),
+        _ => backend(language).files(package, part),
+    };
     for file in &mut files {
         file.path.insert_str(0, &folder);
     }

@@ -77,7 +77,7 @@ pub fn parts(db: &dyn Db, input: ModuleInput) -> Vec<PartId<'_>> {
     let Ok(module) = module(db, input) else { return Vec::new() };
     let mut parts = Vec::new();
     for &language in &input.package(db).settings.languages {
-        let keys = lang::backend(language).parts(module);
+        let keys = lang::parts(input.package(db), language, module);
         parts.extend(keys.into_iter().map(|key| PartId::new(db, input, language, key)));
     }
     parts

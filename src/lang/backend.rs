@@ -1,7 +1,7 @@
 //! The questions that every language answers.
 
 use super::file::File;
-use super::part::{Part, PartKey};
+use super::part::{Excerpt, Part, PartKey};
 use super::wiring::{ProjectFiles, Wiring, WiringTask};
 use crate::config::{LanguageKey, Settings};
 use crate::diagnostic::Diagnostic;
@@ -14,6 +14,11 @@ pub trait Backend: Naming + Sync {
 
     /// The parts in which the language prints a module. Large ones come first, so that threads finish together.
     fn parts(&self, module: &Module) -> Vec<PartKey>;
+
+    /// More parts, for a language in which a file depends on all of its module, but on little of it.
+    fn excerpts(&self, _package: &Package, _module: &Module) -> Vec<Excerpt> {
+        Vec::new()
+    }
 
     /// The files of a part, with paths from the language's own folder.
     fn files(&self, package: &Package, part: &Part) -> Vec<File>;

@@ -1,8 +1,10 @@
 //! The Go SDK.
 
+mod aliases;
 mod chart;
 mod constants;
 mod decoded;
+mod file_groups;
 mod forms;
 mod go_mod;
 mod local_components;
@@ -16,6 +18,7 @@ mod renames;
 mod resource;
 mod settings;
 mod structs;
+mod support;
 mod text;
 mod types;
 mod wiring;
@@ -23,7 +26,7 @@ mod wiring;
 use self::settings::GoSdk;
 use super::backend::{Backend, Crd2pulumiLayout, Profile};
 use super::file::File;
-use super::part::{Part, PartKey};
+use super::part::{Excerpt, Part, PartKey};
 use super::text::shell_path;
 use super::wiring::{ProjectFiles, Wiring, WiringTask};
 use crate::config::Settings;
@@ -56,18 +59,21 @@ impl Backend for Go {
         &PROFILE
     }
 
-    /// The names of a Go package depend on each other, so its files are printed together.
     fn parts(&self, _module: &Module) -> Vec<PartKey> {
-        vec![PartKey::Index]
+        Vec::new()
+    }
+
+    /// The names of a Go package depend on each other, so they are settled before the module is divided.
+    fn excerpts(&self, package: &Package, module: &Module) -> Vec<Excerpt> {
+        module::excerpts(&GoSdk::new(package), module)
     }
 
     fn files(&self, package: &Package, part: &Part) -> Vec<File> {
         let sdk = &GoSdk::new(package);
         match part {
-            Part::Index(module) => module::files(sdk, module),
             Part::Chart(chart) => chart::files(sdk, chart),
             Part::Root(modules) => project::files(sdk, modules),
-            Part::Resource(_) | Part::Types(..) | Part::Section(..) | Part::Whole(_) => Vec::new(),
+            _ => Vec::new(),
         }
     }
 

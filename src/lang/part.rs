@@ -1,8 +1,12 @@
 //! The parts of a package. A part is printed in one go, and printed again only when its content changes.
 
+use std::any::Any;
+use std::fmt::Debug;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use crate::model::{Chart, Gvk, Module, ModuleSummary, Resource, Section, SectionKey, Text};
+use super::file::File;
+use crate::model::{Chart, Gvk, Module, ModuleSummary, Package, Resource, Section, SectionKey, Text};
 
 /// Whether types are for what a program sends, or for what it reads back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -30,6 +34,8 @@ pub enum Part {
     Section(Arc<Section>, Arc<SectionContext>, Side),
     /// The rest of a module, such as the file that exports its names.
     Index(Arc<Module>),
+    /// A part that prints itself, so no back end is asked for its files.
+    Excerpt(Excerpt),
     /// The whole module of a chart.
     Chart(Arc<Chart>),
     /// The root of the package.
@@ -45,6 +51,7 @@ pub enum PartKey {
     Types(Side),
     Section(SectionKey, Arc<SectionContext>, Side),
     Index,
+    Excerpt(Excerpt),
 }
 
 /// What the files of a section must know of the rest of its module. It is found once for all sections.
@@ -54,6 +61,36 @@ pub struct SectionContext {
     pub kind: Option<Gvk>,
     /// The names of the module's types that the language also uses for something else.
     pub clashing_names: Vec<Text>,
+}
+
+/// What a language has taken from a whole module for some of its files. It is its own key, so one that changes is a
+/// new part.
+#[derive(Clone, Debug)]
+pub struct Excerpt(pub Arc<dyn ExcerptContent>);
+
+pub trait ExcerptContent: Any + Debug + Send + Sync {
+    /// Tells it from the other excerpts of its module, whatever it holds at present.
+    fn name(&self) -> &str;
+
+    /// Whether both give the same files.
+    fn equals(&self, other: &dyn Any) -> bool;
+
+    /// Its files, with paths from the language's own folder.
+    fn files(&self, package: &Package) -> Vec<File>;
+}
+
+impl PartialEq for Excerpt {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.0.equals(&*other.0)
+    }
+}
+
+impl Eq for Excerpt {}
+
+impl Hash for Excerpt {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.name().hash(state);
+    }
 }
 
 impl PartKey {
@@ -67,6 +104,7 @@ impl PartKey {
                 Part::Section(module.sections[position].clone(), context.clone(), *side)
             }
             Self::Index => Part::Index(module.clone()),
+            Self::Excerpt(excerpt) => Part::Excerpt(excerpt.clone()),
         })
     }
 

@@ -2,38 +2,54 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::file_groups::{FileGroups, GroupFile};
 use super::names::{Form, stem};
 use super::package::{GoPackage, PULUMI};
 use super::text::quoted;
-use crate::lang::file::File;
 use crate::lang::large_enums;
 use crate::lang::text::put;
-use crate::model::{Field, Literal, LiteralSet, Module, Type, Variant};
+use crate::model::{Field, Literal, LiteralSet, Module, Text, Type, Variant};
 use crate::names::{nested, pascal};
 
 /// A field that has an enum, under one name of its type or resource.
 struct EnumField<'a> {
-    owner: &'a str,
-    wire: &'a str,
+    owner: &'a Text,
+    wire: &'a Text,
     values: &'a LiteralSet,
 }
 
-pub fn file(package: &GoPackage) -> Option<File> {
-    let fields = enum_fields(package.module);
+/// The constants of one field.
+#[derive(Debug, PartialEq)]
+pub struct EnumConstants {
+    owner: Text,
+    wire: Text,
+    values: LiteralSet,
+    /// The name for each value.
+    names: Vec<String>,
+}
+
+pub fn divide(module: &Module, groups: &FileGroups) -> Vec<GroupFile<EnumConstants>> {
+    let fields = enum_fields(module);
     if fields.is_empty() {
-        return None;
+        return Vec::new();
     }
-    let mut names = ConstantNames::new(package.module);
+    let mut taken = ConstantNames::new(module);
+    let named = fields.into_iter().map(|EnumField { owner, wire, values }| {
+        let field = nested(wire);
+        let names = values.iter().map(|value| taken.take([owner.as_str(), &field, &word(value)].concat())).collect();
+        (groups.owner(owner), EnumConstants { owner: owner.clone(), wire: wire.clone(), values: values.clone(), names })
+    });
+    GroupFile::all("constants", "pulumiTypes.constants.go", named)
+}
+
+pub fn text(package: &GoPackage, fields: &[EnumConstants]) -> String {
     let mut out = package.package_clause();
     put!(out, "\nimport \"{PULUMI}\"");
-    for EnumField { owner, wire, values } in fields {
-        let field = nested(wire);
-        let constants: Vec<String> =
-            values.iter().map(|value| names.take([owner, &field, &word(value)].concat())).collect();
-        let width = constants.iter().map(String::len).max().unwrap_or_default();
+    for EnumConstants { owner, wire, values, names } in fields {
+        let width = names.iter().map(String::len).max().unwrap_or_default();
         put!(out, "\n// The values of {} in {owner}.", quoted(wire));
         put!(out, "const (");
-        for (name, value) in constants.iter().zip(values.iter()) {
+        for (name, value) in names.iter().zip(values.iter()) {
             match value {
                 Literal::String(text) => put!(out, "\t{name:width$} = pulumi.String({})", quoted(text)),
                 Literal::Int(number) => put!(out, "\t{name:width$} = pulumi.Int({number})"),
@@ -41,7 +57,7 @@ pub fn file(package: &GoPackage) -> Option<File> {
         }
         put!(out, ")");
     }
-    Some(File::new("pulumiTypes.constants.go", out))
+    out
 }
 
 /// A patch variant has no constants beside those of its plain type, and a large enum has them only for its first field.
@@ -57,8 +73,10 @@ fn enum_fields(module: &Module) -> Vec<EnumField<'_>> {
             fields.extend(ty.names().map(|owner| EnumField { owner, ..field }));
         }
     }
-    let all: FxHashSet<(&str, &str)> = fields.iter().map(|field| (field.owner, field.wire)).collect();
-    fields.retain(|field| !field.owner.strip_suffix("Patch").is_some_and(|plain| all.contains(&(plain, field.wire))));
+    let all: FxHashSet<(&str, &str)> = fields.iter().map(|field| (field.owner.as_str(), field.wire.as_str())).collect();
+    fields.retain(|field| {
+        !field.owner.strip_suffix("Patch").is_some_and(|plain| all.contains(&(plain, field.wire.as_str())))
+    });
     // Shorter names choose first, so that a new nested type does not take the name of a constant.
     fields.sort_by_key(|field| (field.owner.len(), field.owner));
     let mut large = FxHashSet::default();
@@ -66,7 +84,7 @@ fn enum_fields(module: &Module) -> Vec<EnumField<'_>> {
     fields
 }
 
-fn enum_field<'a>(owner: &'a str, field: &'a Field) -> Option<EnumField<'a>> {
+fn enum_field<'a>(owner: &'a Text, field: &'a Field) -> Option<EnumField<'a>> {
     let Type::Literals(values) = Form::split(&field.ty).1 else { return None };
     Some(EnumField { owner, wire: &field.wire, values })
 }

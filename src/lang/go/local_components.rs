@@ -6,7 +6,7 @@ use super::settings::GoSdk;
 use super::text::with_notice;
 use crate::lang::file::File;
 use crate::lang::template::Template;
-use crate::model::Category;
+use crate::model::{Category, Module};
 
 const ARGS_FORMS: Template = Template::new(include_str!("files/builtin/argsForms.go.in"));
 const CHART: Template = Template::new(include_str!("files/builtin/chart.go.in"));
@@ -28,16 +28,32 @@ pub fn of_root(sdk: &GoSdk) -> [File; 4] {
 }
 
 /// The file that stands beside the provider's resources in `helm/v3` or `yaml/v2`.
-pub fn of_module(package: &GoPackage) -> Option<File> {
-    let (module, root, name) = (package.module, package.sdk.provider_root(), package.name());
-    let values = [("root", &*root), ("package", &*name)];
-    let has_components = module.resources.iter().any(|resource| resource.category == Category::Component);
-    if !package.sdk.has_provider() {
-        None
-    } else if module.has_helm_release() {
-        Some(with_notice("chart.go", &(CHART.fill(&values) + &args_forms("Chart") + &args_forms("Fetch"))))
-    } else {
-        (has_components && module.id.label == "yaml").then(|| with_notice("kinds.go", &KINDS.fill(&values)))
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum LocalFile {
+    Chart,
+    Kinds,
+}
+
+impl LocalFile {
+    pub fn of(sdk: &GoSdk, module: &Module) -> Option<Self> {
+        let has_components = module.resources.iter().any(|resource| resource.category == Category::Component);
+        if !sdk.has_provider() {
+            None
+        } else if module.has_helm_release() {
+            Some(Self::Chart)
+        } else {
+            (has_components && module.id.label == "yaml").then_some(Self::Kinds)
+        }
+    }
+
+    pub fn file(self, package: &GoPackage) -> File {
+        let values = [("root", &*package.sdk.provider_root()), ("package", package.name)];
+        match self {
+            Self::Chart => {
+                with_notice("chart.go", &(CHART.fill(&values) + &args_forms("Chart") + &args_forms("Fetch")))
+            }
+            Self::Kinds => with_notice("kinds.go", &KINDS.fill(&values)),
+        }
     }
 }
 

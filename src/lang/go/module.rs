@@ -1,38 +1,119 @@
-//! The files of one module.
+//! Divides a module into parts. Each holds only what its files show, so that an edit prints few of them again.
 
+use std::any::Any;
 use std::sync::Arc;
 
+use super::aliases::{self, AliasedType};
+use super::constants::{self, EnumConstants};
+use super::decoded::LossyTypes;
+use super::file_groups::{FileGroups, GroupFile};
+use super::names::{self, TypeNames};
 use super::package::GoPackage;
+use super::resource::{self, GoResource};
 use super::settings::GoSdk;
-use super::{constants, local_components, names, resource, types};
+use super::support::Support;
+use super::types::{self, DeclaredType};
 use crate::lang::file::{File, in_folder};
-use crate::lang::text::put;
-use crate::model::{Category, Field, Module, ObjectType, Resource};
+use crate::lang::part::{Excerpt, ExcerptContent};
+use crate::model::{Category, Field, Module, ModuleId, ObjectType, Package, Resource, Text};
 
-/// The types of the upstream `meta/v1` that crd2pulumi's packages have, each with the one form that it has there.
-const UPSTREAM_META_TYPES: [(&str, &str); 6] = [
-    ("ListMeta", "Ptr"),
-    ("ObjectMeta", "Ptr"),
-    ("StatusDetails", "Ptr"),
-    ("ManagedFieldsEntry", "Array"),
-    ("OwnerReference", "Array"),
-    ("StatusCause", "Array"),
-];
+#[derive(Debug, PartialEq)]
+struct GoPart {
+    module: ModuleId,
+    package_name: Text,
+    /// The names of only those types and resources that the content mentions.
+    names: TypeNames,
+    content: Content,
+}
 
-pub fn files(sdk: &GoSdk, module: &Module) -> Vec<File> {
+#[derive(Debug, PartialEq)]
+enum Content {
+    Types(GroupFile<DeclaredType>),
+    Aliases(GroupFile<AliasedType>),
+    Constants(GroupFile<EnumConstants>),
+    Resource(GoResource),
+    Support(Support),
+}
+
+pub fn excerpts(sdk: &GoSdk, module: &Module) -> Vec<Excerpt> {
     let module = if sdk.has_resource_types { &with_resource_types(module) } else { module };
-    let package = GoPackage::new(sdk, module);
-    let mut files = types::files(&package);
-    files.extend(resource::files(&package));
-    files.extend(constants::file(&package));
-    files.extend(local_components::of_module(&package));
-    if !files.is_empty() {
-        files.push(package.runtime());
+    let groups = FileGroups::of(module);
+    let resources = GoResource::all(module, &LossyTypes::of(module));
+    let support = Support::of(sdk, module, &resources);
+
+    let mut contents = Vec::new();
+    contents.extend(types::divide(sdk, module, &groups).into_iter().map(Content::Types));
+    contents.extend(aliases::divide(module, &groups).into_iter().map(Content::Aliases));
+    contents.extend(constants::divide(module, &groups).into_iter().map(Content::Constants));
+    contents.extend(resources.into_iter().map(Content::Resource));
+    contents.push(Content::Support(support));
+
+    let (names, package_name) = (TypeNames::of(module), Text::from(GoPackage::name_of(module)));
+    let excerpt = |content: Content| {
+        let names = content.names(&names);
+        Excerpt(Arc::new(GoPart { module: module.id.clone(), package_name: package_name.clone(), names, content }))
+    };
+    contents.into_iter().map(excerpt).collect()
+}
+
+impl Content {
+    /// Those of a module's names that the files need.
+    fn names(&self, all: &TypeNames) -> TypeNames {
+        let (mut with_forms, mut mentioned) = (Vec::new(), Vec::new());
+        match self {
+            Self::Types(file) => {
+                for declared in &file.items {
+                    with_forms.push(&declared.ty.name);
+                    mentioned.extend(declared.converts_to());
+                    add_held_types(&mut mentioned, &declared.ty.fields);
+                }
+            }
+            Self::Aliases(file) => {
+                with_forms.extend(file.items.iter().map(|aliased| &aliased.name));
+                mentioned.extend(file.items.iter().flat_map(|aliased| &aliased.aliases));
+            }
+            Self::Resource(GoResource { resource, .. }) => {
+                mentioned.push(&resource.identity.name);
+                add_held_types(&mut mentioned, &resource.inputs);
+                add_held_types(&mut mentioned, &resource.outputs);
+            }
+            Self::Constants(_) | Self::Support(_) => {}
+        }
+        all.only(&with_forms, &mentioned)
     }
-    if sdk.reexports_meta(&module.id) {
-        files.push(upstream_meta(&package));
+}
+
+fn add_held_types<'a>(names: &mut Vec<&'a Text>, fields: &'a [Field]) {
+    fields.iter().for_each(|field| field.ty.objects(|held| names.push(&held.name)));
+}
+
+impl ExcerptContent for GoPart {
+    fn name(&self) -> &str {
+        match &self.content {
+            Content::Types(file) => &file.name,
+            Content::Aliases(file) => &file.name,
+            Content::Constants(file) => &file.name,
+            Content::Resource(each) => &each.resource.identity.name,
+            Content::Support(_) => "",
+        }
     }
-    in_folder(&format!("{}/{}", sdk.root_folder, names::folder(&module.id)), files)
+
+    fn equals(&self, other: &dyn Any) -> bool {
+        other.downcast_ref() == Some(self)
+    }
+
+    fn files(&self, package: &Package) -> Vec<File> {
+        let sdk = &GoSdk::new(package);
+        let package = &GoPackage { sdk, module: &self.module, name: &self.package_name, names: &self.names };
+        let files = match &self.content {
+            Content::Types(file) => vec![file.with_text(types::text(package, &file.items))],
+            Content::Aliases(file) => vec![file.with_text(aliases::text(package, &file.items))],
+            Content::Constants(file) => vec![file.with_text(constants::text(package, &file.items))],
+            Content::Resource(resource) => vec![resource::file(package, resource)],
+            Content::Support(support) => support.files(package),
+        };
+        in_folder(&format!("{}/{}", sdk.root_folder, names::folder(&self.module)), files)
+    }
 }
 
 fn with_resource_types(module: &Module) -> Module {
@@ -59,23 +140,4 @@ fn resource_type(resource: &Resource) -> ObjectType {
         open: false,
         is_resource: true,
     }
-}
-
-/// Aliases for the upstream types of `meta/v1`, apart from those whose names the module's own types may take.
-fn upstream_meta(package: &GoPackage) -> File {
-    let types = &package.module.types;
-    let is_free = |base: &str| !types.iter().flat_map(|ty| ty.names()).any(|name| name.starts_with(base));
-    let mut out = package.package_clause();
-    put!(out, "\nimport metav1 \"{}/meta/v1\"", package.sdk.provider_root());
-    for (base, form) in UPSTREAM_META_TYPES.into_iter().filter(|(base, _)| is_free(base)) {
-        for name in [base, &format!("{base}Patch")] {
-            put!(out);
-            for ending in ["", "Args", "Input", "Output", &format!("{form}Input"), &format!("{form}Output")] {
-                put!(out, "type {name}{ending} = metav1.{name}{ending}");
-            }
-            let keyword = if form == "Ptr" { "var" } else { "type" };
-            put!(out, "\n{keyword} {name}{form} = metav1.{name}{form}");
-        }
-    }
-    File::new(if types.is_empty() { "pulumiTypes.go" } else { "pulumiTypes.lent.go" }, out)
 }

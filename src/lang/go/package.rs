@@ -18,8 +18,9 @@ const UNTYPED_RUNTIME: Template = Template::new(include_str!("files/untyped.go.i
 /// The Go package of one module.
 pub struct GoPackage<'a> {
     pub sdk: &'a GoSdk<'a>,
-    pub module: &'a Module,
-    pub names: TypeNames<'a>,
+    pub module: &'a ModuleId,
+    pub name: &'a str,
+    pub names: &'a TypeNames,
 }
 
 /// The three types that Pulumi has for each value, such as `string`, `StringInput` and `StringOutput`.
@@ -53,29 +54,25 @@ enum DeclaredIn {
 }
 
 impl<'a> GoPackage<'a> {
-    pub fn new(sdk: &'a GoSdk, module: &'a Module) -> Self {
-        Self { sdk, module, names: TypeNames::of(module) }
-    }
-
-    pub fn name(&self) -> String {
+    pub fn name_of(module: &Module) -> String {
         // The upstream SDK's `helm/v3` is older than the rule that a package is named after its version.
-        let is_helm = self.module.has_helm_release() && self.module.resources.len() == 1;
-        if is_helm { "helm".into() } else { names::package_name(&self.module.id) }
+        let is_helm = module.has_helm_release() && module.resources.len() == 1;
+        if is_helm { "helm".into() } else { names::package_name(&module.id) }
     }
 
     /// The helpers of the package. Each package has its own copy, since an SDK whose path is unknown cannot import itself.
     pub fn runtime(&self) -> File {
-        with_notice("init.go", &RUNTIME.fill(&[("package", &self.name()), ("root", &self.sdk.provider_root())]))
+        with_notice("init.go", &RUNTIME.fill(&[("package", self.name), ("root", &self.sdk.provider_root())]))
     }
 
     /// The helpers for objects that Pulumi cannot send or read by their tags.
     pub fn untyped_runtime(&self) -> File {
-        with_notice("init.untyped.go", &UNTYPED_RUNTIME.fill(&[("package", &self.name())]))
+        with_notice("init.untyped.go", &UNTYPED_RUNTIME.fill(&[("package", self.name)]))
     }
 
     /// The start of a file that imports nothing.
     pub fn package_clause(&self) -> String {
-        format!("// {NOTICE}\n\npackage {}\n", self.name())
+        format!("// {NOTICE}\n\npackage {}\n", self.name)
     }
 
     /// The start of a file that uses these standard packages, Pulumi, and the types of these fields.
@@ -116,7 +113,7 @@ impl<'a> GoPackage<'a> {
     fn declared_in(&self, reference: &TypeRef, form: Form) -> Option<DeclaredIn> {
         if self.sdk.package.is_upstream(reference) {
             (form == Form::BASE).then_some(DeclaredIn::Upstream)
-        } else if reference.module == self.module.id {
+        } else if reference.module == *self.module {
             Some(DeclaredIn::ThisPackage)
         } else if self.sdk.module_path.is_none() {
             let upstream_has_it = reference.module.is_meta() && Package::UPSTREAM_TYPES.contains(&&*reference.name);

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
+use super::file_groups::FileGroups;
 use super::forms::GoObject;
+use super::names::TypeNames;
 use super::package::{GoPackage, PULUMI};
 use super::resource::{ResourceClass, argument_structs};
 use super::settings::GoSdk;
@@ -30,14 +32,15 @@ pub fn files(sdk: &GoSdk) -> Vec<File> {
         types: GROUPS.map(|group| Arc::new(object_type(group, &id))).into(),
         ..Module::empty(id.clone())
     };
-    let package = GoPackage::new(sdk, &module);
-    let mut files = types::files(&package);
-    files.extend([provider_file(&package), package.runtime(), config_file()]);
+    let package = GoPackage { sdk, module: &id, name: &id.version, names: &TypeNames::of(&module) };
+    let of_types = types::divide(sdk, &module, &FileGroups::of(&module));
+    let mut files: Vec<File> = of_types.iter().map(|file| file.with_text(types::text(&package, &file.items))).collect();
+    files.extend([provider_file(&package, &module), package.runtime(), config_file()]);
     files
 }
 
-fn provider_file(package: &GoPackage) -> File {
-    let settings = object_type(&PROVIDER, &package.module.id);
+fn provider_file(package: &GoPackage, module: &Module) -> File {
+    let settings = object_type(&PROVIDER, &module.id);
     let inputs = StructFields::new(package, &settings.fields, false, &[]);
     let object = GoObject::resource(package, "Provider");
 
@@ -51,7 +54,7 @@ fn provider_file(package: &GoPackage) -> File {
     complete_settings(&mut out, &inputs);
     CLASS.end_constructor(&mut out, "&sent");
     argument_structs(&mut out, "Provider", &inputs);
-    for (group, ty) in GROUPS.iter().zip(&package.module.types) {
+    for (group, ty) in GROUPS.iter().zip(&module.types) {
         defaults_methods(&mut out, package, group, ty);
     }
     object.print_forms(&mut out, &StructFields::new(package, &[], false, &[]));

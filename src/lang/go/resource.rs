@@ -1,5 +1,7 @@
 //! A resource: its struct, its arguments, and the functions that create and read it.
 
+use std::sync::Arc;
+
 use super::decoded::{self, LossyTypes};
 use super::forms::{GoObject, element_type};
 use super::package::{Flavor, GoPackage};
@@ -8,21 +10,39 @@ use super::text::{doc_comment, marked, quoted};
 use crate::lang::docs;
 use crate::lang::file::File;
 use crate::lang::text::{put, uncapitalised};
-use crate::model::{Category, Resource};
+use crate::model::{Category, Module, Resource, Text};
 
 const OPTIONS: &str = "opts ...pulumi.ResourceOption";
 
-pub fn files(package: &GoPackage) -> Vec<File> {
-    let module = package.module;
-    let has_untaggable_type = module.types.iter().flat_map(|ty| &ty.fields).any(is_untaggable);
-    let sends_untyped = |resource: &Resource| has_untaggable_type || is_loose(resource);
-    let lossy = LossyTypes::of(module);
-    let mut files: Vec<File> =
-        module.resources.iter().map(|each| file(package, each, sends_untyped(each), &lossy)).collect();
-    if module.resources.iter().any(|each| sends_untyped(each) || each.outputs.iter().any(|field| lossy.are_in(field))) {
-        files.push(package.untyped_runtime());
+/// A resource, with what the types of its module decide for it.
+#[derive(Debug, PartialEq)]
+pub struct GoResource {
+    pub resource: Arc<Resource>,
+    /// Whether the constructor turns the arguments into maps, so that Pulumi need not read their tags.
+    sends_untyped: bool,
+    /// The wire names of the outputs that the SDK decodes itself, sorted.
+    decoded: Vec<Text>,
+}
+
+impl GoResource {
+    pub fn all(module: &Module, lossy: &LossyTypes) -> Vec<Self> {
+        let has_untaggable_type = module.types.iter().flat_map(|ty| &ty.fields).any(is_untaggable);
+        let of = |resource: &Arc<Resource>| Self {
+            resource: resource.clone(),
+            sends_untyped: has_untaggable_type || is_loose(resource),
+            decoded: resource
+                .outputs
+                .iter()
+                .filter(|field| lossy.are_in(field))
+                .map(|field| field.wire.clone())
+                .collect(),
+        };
+        module.resources.iter().map(of).collect()
     }
-    files
+
+    pub fn needs_untyped_runtime(&self) -> bool {
+        self.sends_untyped || !self.decoded.is_empty()
+    }
 }
 
 /// Whether the arguments may hold a field that no `pulumi` tag names.
@@ -32,8 +52,7 @@ fn is_loose(resource: &Resource) -> bool {
     resource.open || holds_open_objects || resource.inputs.iter().any(is_untaggable)
 }
 
-/// If `sends_untyped` is set, the constructor turns the arguments into maps, so that Pulumi need not read their tags.
-fn file(package: &GoPackage, resource: &Resource, sends_untyped: bool, lossy: &LossyTypes) -> File {
+pub fn file(package: &GoPackage, GoResource { resource, sends_untyped, decoded }: &GoResource) -> File {
     let identity = &resource.identity;
     let object = GoObject::resource(package, &identity.name);
     let name = object.base_name();
@@ -41,7 +60,7 @@ fn file(package: &GoPackage, resource: &Resource, sends_untyped: bool, lossy: &L
     let mut outputs = StructFields::new(package, &resource.outputs, resource.open, &[&identity.name]);
     // Pulumi keeps these two outputs for itself, and would never resolve a field of their name.
     outputs.fields.retain(|named| !matches!(&*named.field.wire, "id" | "urn"));
-    outputs.fields.iter_mut().for_each(|named| named.is_decoded = lossy.are_in(named.field));
+    outputs.fields.iter_mut().for_each(|named| named.is_decoded = decoded.binary_search(&named.field.wire).is_ok());
     let class = ResourceClass {
         name,
         token: &identity.token,
@@ -57,7 +76,7 @@ fn file(package: &GoPackage, resource: &Resource, sends_untyped: bool, lossy: &L
     class.start_constructor(&mut out);
     complete_arguments(&mut out, &inputs);
     complete_options(&mut out, resource);
-    class.end_constructor(&mut out, if sends_untyped { "untyped(&sent)" } else { "&sent" });
+    class.end_constructor(&mut out, if *sends_untyped { "untyped(&sent)" } else { "&sent" });
     if resource.category != Category::Component {
         class.read_function(&mut out);
     }

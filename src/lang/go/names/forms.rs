@@ -64,7 +64,7 @@ impl Form {
 }
 
 /// A set of forms, without [`Form::BASE`], which every type has.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct FormSet(u16);
 
 impl FormSet {
