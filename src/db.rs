@@ -21,6 +21,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use salsa::Setter;
 
 use self::inputs::SalsaInputs;
 use self::queries::{DefinitionInput, Handle, ModuleInput, PartId};
@@ -28,7 +29,7 @@ pub use self::queries::{FileDigest, MissingSchema, PrintedFile, SchemaStore};
 use crate::config::Language;
 use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
-use crate::lang::{self, Part};
+use crate::lang::{self, Part, classes};
 use crate::lower::Sharing;
 use crate::model::{Chart, Module, ModuleId, Package};
 use crate::plan::{ModulePlan, Plan};
@@ -52,12 +53,33 @@ impl Database {
         for module in modules {
             changed.extend(self.inputs.set_module(&mut self.handle, &plan.package, module));
         }
+        if classes::are_printed(&plan.package) {
+            changed.extend(self.set_referred(plan, modules));
+        }
         let lowered = self.lower(&changed);
         if lowered.is_err() {
             // This is rare, and starting over ensures that every definition of a loaded module has been lowered.
             *self = Self::new(self.handle.store().clone());
         }
         lowered
+    }
+
+    /// Sets the modules that these refer to, and links each to them. Returns the definitions that have changed.
+    fn set_referred(&mut self, plan: &Plan, modules: &[&ModulePlan]) -> Vec<DefinitionInput> {
+        let mut changed = Vec::new();
+        for module in modules {
+            let others = classes::referred_modules(plan, module);
+            for other in &others {
+                if self.inputs.module_with_key(&other.summary.id, other.key).is_none() {
+                    changed.extend(self.inputs.set_module(&mut self.handle, &plan.package, other));
+                }
+            }
+            let (input, referred) = (self.inputs.module(&module.summary.id), self.inputs_of(&others));
+            if *input.referred(&self.handle) != referred {
+                input.set_referred(&mut self.handle).to(referred);
+            }
+        }
+        changed
     }
 
     /// Lowers in parallel, since one module may hold most of the definitions.
@@ -131,6 +153,12 @@ impl Database {
             parts.push((language, part));
         }
         Ok(RootParts(parts))
+    }
+
+    /// What the languages that print classes leave out of these loaded modules, and of the charts.
+    pub fn class_warnings(&self, plan: &Plan, modules: &[&ModulePlan]) -> Result<Vec<Diagnostic>, MissingSchema> {
+        let modules = if classes::are_printed(&plan.package) { modules } else { &[] };
+        Ok(classes::warnings(plan, &self.modules(modules, Sharing::Shared)?))
     }
 
     /// Prints the root. It has no memo, since the caller's key already says when it has changed.

@@ -2,7 +2,7 @@
 
 mod backend;
 mod chart;
-mod classes;
+pub mod classes;
 mod custom_resource;
 mod docs;
 mod dotnet;

@@ -124,7 +124,8 @@ impl LoweredPackage<'_> {
         printed.extend(of_modules.expect(HAS_ALL_SCHEMAS).into_iter().flatten());
 
         let file = |PrintedFile { file, text }| GeneratedFile { path: file.path, text: text.unwrap_or_default() };
-        let warnings = root.warnings();
+        let mut warnings = db.class_warnings(&planned.plan, &planned.modules()).expect(HAS_ALL_SCHEMAS);
+        warnings.extend(root.warnings());
         Generated {
             files: printed.into_iter().map(file).collect(),
             messages: planned.diagnostics().chain(&warnings).map(|diagnostic| diagnostic.message.clone()).collect(),

@@ -7,7 +7,7 @@ use super::state::{Sdk, Unit, UnitContents};
 use crate::db::{Database, MissingSchema, RootParts};
 use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
-use crate::lang;
+use crate::lang::{self, classes};
 use crate::output::{Expected, Survey};
 use crate::plan::{ChartPlan, ModulePlan, Plan};
 
@@ -67,6 +67,8 @@ pub struct Stale<'a> {
     /// The files of the other earlier units that are still as they were written, by path.
     pub files_in_place: FxHashMap<String, Expected>,
     root_key: Digest,
+    /// Whether the last build warned of fields that classes leave out. One warning spans modules, so it takes them all.
+    had_omitted_fields: bool,
 }
 
 /// The root of the package.
@@ -82,9 +84,13 @@ impl<'a> Stale<'a> {
         let root_key = root_key(plan);
         let keys = plan.modules.iter().map(|module| module.key).chain(plan.charts.iter().map(|chart| chart.key));
         let mut stale_keys: FxHashSet<Digest> = keys.chain([root_key]).collect();
+        let had_omitted_fields =
+            previous.sdk.as_ref().is_some_and(|sdk| classes::has_omitted_fields(&plan.package, &sdk.warnings));
         let (mut kept, mut files_in_place) = (Vec::new(), FxHashMap::default());
-        for (unit, in_place) in previous.take_units() {
-            if !in_place.contains(&false) && stale_keys.remove(&unit.key) {
+        let units: Vec<_> = previous.take_units().collect();
+        let referring = classes::keys_of_modules_referring_to_new(plan, units.iter().map(|(unit, _)| unit.key));
+        for (unit, in_place) in units {
+            if !in_place.contains(&false) && !referring.contains(&unit.key) && stale_keys.remove(&unit.key) {
                 kept.push(unit);
             } else {
                 let files = unit.files.into_iter().zip(in_place).filter(|&(_, is_in_place)| is_in_place);
@@ -93,12 +99,12 @@ impl<'a> Stale<'a> {
         }
         let modules = plan.modules.iter().filter(|module| stale_keys.contains(&module.key)).collect();
         let charts = plan.charts.iter().filter(|chart| stale_keys.contains(&chart.key)).collect();
-        Self { plan, modules, charts, kept, files_in_place, root_key }
+        Self { plan, modules, charts, kept, files_in_place, root_key, had_omitted_fields }
     }
 
-    /// The stale modules, or all modules if some language must print the whole package again.
+    /// The stale modules, or all modules if some language must print the whole package again or warn of it.
     pub fn modules_to_load(&self) -> Vec<&'a ModulePlan> {
-        if self.kept_root().is_none() && prints_whole_package(self.plan) {
+        if self.had_omitted_fields || self.kept_root().is_none() && prints_whole_package(self.plan) {
             self.plan.modules.iter().collect()
         } else {
             self.modules.clone()
@@ -107,11 +113,13 @@ impl<'a> Stale<'a> {
 
     /// Call this once [`Self::modules_to_load`] are in the database.
     pub fn root(&self, db: &Database) -> Result<Root, MissingSchema> {
-        if let Some(warnings) = self.kept_root() {
+        if let Some(warnings) = self.kept_root().filter(|_| prints_whole_package(self.plan)) {
             return Ok(Root { key: self.root_key, parts: None, warnings: warnings.to_vec() });
         }
-        let parts = db.root(self.plan)?;
-        Ok(Root { key: self.root_key, warnings: parts.warnings(), parts: Some(parts) })
+        let parts = self.kept_root().is_none().then(|| db.root(self.plan)).transpose()?;
+        let mut warnings = db.class_warnings(self.plan, &self.modules_to_load())?;
+        warnings.extend(parts.iter().flat_map(RootParts::warnings));
+        Ok(Root { key: self.root_key, warnings, parts })
     }
 
     /// The warnings of the earlier root, if that is kept.

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use crate::config::Language;
 use crate::digest::Digest;
+use crate::lang::classes::{self, Classes, RenamedTypes};
 use crate::lang::{self, Part, PartKey};
 use crate::lower::{self, Lowered, Sharing};
 use crate::model::{Gvk, Module, ModuleId, Package};
@@ -39,6 +40,9 @@ pub struct ModuleInput {
     pub id: ModuleId,
     pub package: Arc<Package>,
     pub definitions: Vec<DefinitionInput>,
+    /// The other modules whose classes it names. There are none unless some language prints classes.
+    #[default]
+    pub referred: Vec<ModuleInput>,
 }
 
 /// Names one part of a module in one language, whatever the part holds at present.
@@ -71,13 +75,30 @@ pub fn assemble(db: &dyn Db, input: ModuleInput, sharing: Sharing) -> Result<Arc
     Ok(Arc::new(lower::assemble(input.package(db), input.id(db), &definitions, sharing)))
 }
 
+/// The classes of a module, for the languages that print them.
+#[salsa::tracked]
+fn module_classes(db: &dyn Db, input: ModuleInput) -> Classes {
+    let Ok(module) = assemble(db, input, Sharing::Separate) else { return Classes::default() };
+    let referred = input.referred(db).iter().map(|&other| (other.id(db), renamed_types(db, other)));
+    classes::of_module(input.package(db), &module, referred.collect())
+}
+
+/// All that the classes of other modules must know of this one. It seldom changes, so Salsa stops here.
+#[salsa::tracked]
+fn renamed_types(db: &dyn Db, input: ModuleInput) -> RenamedTypes {
+    module(db, input).as_deref().map(RenamedTypes::of).unwrap_or_default()
+}
+
 /// The parts of a module, in each language of the package.
 #[salsa::tracked]
 pub fn parts(db: &dyn Db, input: ModuleInput) -> Vec<PartId<'_>> {
     let Ok(module) = module(db, input) else { return Vec::new() };
     let mut parts = Vec::new();
     for &language in &input.package(db).settings.languages {
-        let keys = lang::parts(input.package(db), language, module);
+        let mut keys = lang::parts(input.package(db), language, module);
+        if lang::backend(language).prints_classes() {
+            keys.extend(module_classes(db, input).keys().cloned().map(PartKey::Class));
+        }
         parts.extend(keys.into_iter().map(|key| PartId::new(db, input, language, key)));
     }
     parts
@@ -86,7 +107,10 @@ pub fn parts(db: &dyn Db, input: ModuleInput) -> Vec<PartId<'_>> {
 /// What a part holds. When a module changes, Salsa stops here for the parts that are as they were.
 #[salsa::tracked]
 fn part<'db>(db: &'db dyn Db, id: PartId<'db>) -> Option<Part> {
-    id.key(db).select(module(db, *id.module(db)).as_ref().ok()?)
+    match id.key(db) {
+        PartKey::Class(key) => module_classes(db, *id.module(db)).get(key).cloned().map(Part::Class),
+        key => key.select(module(db, *id.module(db)).as_ref().ok()?),
+    }
 }
 
 /// Type to file, for one part.

@@ -20,6 +20,11 @@ pub trait Backend: Naming + Sync {
         Vec::new()
     }
 
+    /// Whether each class of a module is a [`Part::Class`] as well.
+    fn prints_classes(&self) -> bool {
+        false
+    }
+
     /// The files of a part, with paths from the language's own folder.
     fn files(&self, package: &Package, part: &Part) -> Vec<File>;
 

@@ -6,33 +6,67 @@
 mod convert;
 mod names;
 mod omitted;
+mod references;
 
-pub use self::convert::classes;
-pub use self::names::{MemberStyle, member_names, renamed_members};
-pub use self::omitted::warnings;
-use crate::model::{Category, Literal, ModuleId, Text};
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
-#[derive(Default)]
-pub struct Classes {
-    pub resources: Vec<ResourceClass>,
-    pub objects: Vec<ObjectClass>,
-    pub enums: Vec<EnumClass>,
+pub use self::convert::{of_module, of_root};
+pub use self::names::{MemberStyle, RenamedTypes, member_names, patch_class, renamed_members};
+pub use self::omitted::{has_omitted_fields, warnings};
+pub use self::references::{keys_of_modules_referring_to_new, referred_modules};
+use crate::model::{Category, Gvk, Literal, ModuleId, Package, Text};
+
+/// Whether some language of the package prints classes.
+pub fn are_printed(package: &Package) -> bool {
+    package.settings.languages.iter().any(|&language| super::backend(language).prints_classes())
 }
 
-#[derive(Clone, PartialEq)]
+/// The classes of one module, or of the package's root.
+pub type Classes = BTreeMap<ClassKey, Arc<Class>>;
+
+/// Names a class of a module, whatever its members are at present. An object may have the name of a resource.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum ClassKey {
+    Resource(Text),
+    Object(Text),
+    Enum(Text),
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Class {
+    Resource(Box<ResourceClass>),
+    Object(ObjectClass),
+    Enum(EnumClass),
+}
+
+impl Class {
+    fn key(&self) -> ClassKey {
+        match self {
+            Self::Resource(class) => ClassKey::Resource(class.name.name.clone()),
+            Self::Object(class) => ClassKey::Object(class.name.name.clone()),
+            Self::Enum(class) => ClassKey::Enum(class.name.name.clone()),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ClassName {
     /// The provider and its settings are in no module.
     pub module: Option<ModuleId>,
     /// It differs in more than case from its neighbours, and can name a file.
-    pub name: String,
+    pub name: Text,
     /// Whether the upstream SDK has this class too.
     pub is_upstream: bool,
 }
 
+#[derive(Debug, PartialEq, Eq)]
 pub struct ResourceClass {
     pub name: ClassName,
     /// The name of the class of its arguments.
-    pub args: String,
+    pub args: Text,
+    /// The provider has none.
+    pub kind: Option<Gvk>,
     pub base: Base,
     pub token: String,
     pub aliases: Vec<String>,
@@ -42,7 +76,7 @@ pub struct ResourceClass {
 }
 
 /// The class of Pulumi's that a resource derives from.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Base {
     Custom,
     Component,
@@ -56,12 +90,14 @@ impl From<Category> for Base {
 }
 
 /// An object type, which is printed once as an input and once as an output.
+#[derive(Debug, PartialEq, Eq)]
 pub struct ObjectClass {
     pub name: ClassName,
-    pub docs: String,
+    pub docs: Text,
     pub members: Vec<Member>,
 }
 
+#[derive(Debug, PartialEq, Eq)]
 pub struct EnumClass {
     pub name: ClassName,
     /// Each value with its name.
@@ -74,11 +110,12 @@ impl EnumClass {
     }
 }
 
+#[derive(Debug, PartialEq, Eq)]
 pub struct Member {
     pub wire: Text,
     /// The key under which the provider returns it.
-    pub output_key: String,
-    pub docs: String,
+    pub output_key: Text,
+    pub docs: Text,
     pub input: Option<Slot>,
     pub output: Option<Slot>,
     pub constant: Option<Text>,
@@ -89,12 +126,13 @@ pub struct Member {
 }
 
 /// What a member holds on one side.
+#[derive(Debug, PartialEq, Eq)]
 pub struct Slot {
     pub ty: ValueType,
     pub required: bool,
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum ValueType {
     Any,
     Asset,

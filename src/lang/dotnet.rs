@@ -10,15 +10,12 @@ mod settings;
 mod text;
 mod types;
 
-use rayon::prelude::*;
-
 use self::settings::DotnetSdk;
 use super::backend::{Backend, Profile};
-use super::classes::{self, Member, MemberStyle};
+use super::classes::{self, Class, Member, MemberStyle};
 use super::file::File;
 use super::part::{Part, PartKey};
 use super::text::shell_path;
-use crate::diagnostic::Diagnostic;
 use crate::diff::{Naming, ObjectPair};
 use crate::model::{Module, Package};
 
@@ -29,7 +26,7 @@ const PROFILE: Profile = Profile {
     runtimes: &["dotnet"],
     keys: settings::KEYS,
     namespace_key: Some(settings::NAMESPACE),
-    prints_whole_package: true,
+    prints_whole_package: false,
     extension: Some("cs"),
     // A project file has no fixed name, but what `gen-sdk` makes has this file in its root.
     project_files: &["Utilities.cs"],
@@ -63,20 +60,21 @@ impl Backend for Dotnet {
         Vec::new()
     }
 
-    fn files(&self, package: &Package, part: &Part) -> Vec<File> {
-        let Part::Whole(modules) = part else { return Vec::new() };
-        let (sdk, classes) = (&DotnetSdk::new(package), classes::classes(package, modules));
-        let mut files = project::files(sdk, modules, &classes);
-        files.extend(classes.resources.iter().map(|class| resource::file(sdk, class)));
-        files.extend(classes.enums.iter().map(|class| enums::file(sdk, class)));
-        files.par_extend(classes.objects.par_iter().map(|class| inputs::file(sdk, class)));
-        let outputs = classes.objects.par_iter().filter(|class| class.name.module.is_some());
-        files.par_extend(outputs.map(|class| outputs::file(sdk, class)));
-        files
+    fn prints_classes(&self) -> bool {
+        true
     }
 
-    fn warnings(&self, root: &Part) -> Vec<Diagnostic> {
-        classes::warnings(self.title(), root)
+    fn files(&self, package: &Package, part: &Part) -> Vec<File> {
+        let sdk = &DotnetSdk::new(package);
+        match part {
+            Part::Class(class) => class_files(sdk, class),
+            Part::Root(modules) => {
+                let mut files = project::files(sdk, modules);
+                files.extend(classes::of_root(package, modules).values().flat_map(|class| class_files(sdk, class)));
+                files
+            }
+            _ => Vec::new(),
+        }
     }
 
     fn wiring_commands(&self, package: &Package, folder: &str) -> Vec<String> {
@@ -96,6 +94,15 @@ impl Naming for Dotnet {
 
     fn field_names(&self, pair: &ObjectPair) -> Option<[Vec<String>; 2]> {
         Some(classes::renamed_members(&MEMBERS, pair))
+    }
+}
+
+fn class_files(sdk: &DotnetSdk, class: &Class) -> Vec<File> {
+    match class {
+        Class::Resource(class) => vec![File { kind: class.kind.clone(), ..resource::file(sdk, class) }],
+        Class::Enum(class) => vec![enums::file(sdk, class)],
+        Class::Object(class) if class.name.module.is_none() => vec![inputs::file(sdk, class)],
+        Class::Object(class) => vec![inputs::file(sdk, class), outputs::file(sdk, class)],
     }
 }
 

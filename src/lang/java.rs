@@ -10,15 +10,12 @@ mod settings;
 mod source;
 mod text;
 
-use rayon::prelude::*;
-
 use self::settings::JavaSdk;
 use super::backend::{Backend, Profile};
-use super::classes::{self, Member, MemberStyle};
+use super::classes::{self, Class, Member, MemberStyle};
 use super::file::File;
 use super::part::{Part, PartKey};
 use super::text::shell_path;
-use crate::diagnostic::Diagnostic;
 use crate::diff::{Naming, ObjectPair};
 use crate::model::{Module, Package};
 
@@ -29,7 +26,7 @@ const PROFILE: Profile = Profile {
     runtimes: &["java"],
     keys: settings::KEYS,
     namespace_key: Some(settings::BASE_PACKAGE),
-    prints_whole_package: true,
+    prints_whole_package: false,
     extension: Some("java"),
     project_files: &["src/main/java"],
     manifests: &[],
@@ -56,21 +53,21 @@ impl Backend for Java {
         Vec::new()
     }
 
-    fn files(&self, package: &Package, part: &Part) -> Vec<File> {
-        let Part::Whole(modules) = part else { return Vec::new() };
-        let (sdk, classes) = (&JavaSdk::new(package), classes::classes(package, modules));
-        let mut files = project::files(sdk, modules, &classes);
-        files.extend(classes.resources.iter().flat_map(|class| resource::files(sdk, class)));
-        files.extend(classes.enums.iter().map(|class| enums::file(sdk, class)));
-        let objects = classes.objects.par_iter().filter(|class| !class.name.is_upstream);
-        files.par_extend(objects.clone().map(|class| inputs::of_object(sdk, class)));
-        let outputs = objects.filter(|class| class.name.module.is_some());
-        files.par_extend(outputs.map(|class| outputs::file(sdk, class)));
-        files
+    fn prints_classes(&self) -> bool {
+        true
     }
 
-    fn warnings(&self, root: &Part) -> Vec<Diagnostic> {
-        classes::warnings(self.title(), root)
+    fn files(&self, package: &Package, part: &Part) -> Vec<File> {
+        let sdk = &JavaSdk::new(package);
+        match part {
+            Part::Class(class) => class_files(sdk, class),
+            Part::Root(modules) => {
+                let mut files = project::files(sdk, modules);
+                files.extend(classes::of_root(package, modules).values().flat_map(|class| class_files(sdk, class)));
+                files
+            }
+            _ => Vec::new(),
+        }
     }
 
     fn wiring_commands(&self, package: &Package, folder: &str) -> Vec<String> {
@@ -90,6 +87,18 @@ impl Naming for Java {
 
     fn field_names(&self, pair: &ObjectPair) -> Option<[Vec<String>; 2]> {
         Some(classes::renamed_members(&MEMBERS, pair))
+    }
+}
+
+fn class_files(sdk: &JavaSdk, class: &Class) -> Vec<File> {
+    match class {
+        Class::Resource(class) => {
+            resource::files(sdk, class).map(|file| File { kind: class.kind.clone(), ..file }).into()
+        }
+        Class::Enum(class) => vec![enums::file(sdk, class)],
+        Class::Object(class) if class.name.is_upstream => Vec::new(),
+        Class::Object(class) if class.name.module.is_none() => vec![inputs::of_object(sdk, class)],
+        Class::Object(class) => vec![inputs::of_object(sdk, class), outputs::file(sdk, class)],
     }
 }
 

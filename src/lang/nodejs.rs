@@ -71,7 +71,7 @@ impl Backend for Nodejs {
             Part::Index(module) => module::files(sdk, module),
             Part::Root(modules) => project::files(sdk, modules),
             Part::Chart(chart) => chart::files(sdk, chart),
-            Part::Section(..) | Part::Excerpt(_) | Part::Whole(_) => Vec::new(),
+            Part::Section(..) | Part::Excerpt(_) | Part::Class(_) | Part::Whole(_) => Vec::new(),
         }
     }
 

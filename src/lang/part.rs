@@ -5,6 +5,7 @@ use std::fmt::Debug;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use super::classes::{Class, ClassKey};
 use super::file::File;
 use crate::model::{Chart, Gvk, Module, ModuleSummary, Package, Resource, Section, SectionKey, Text};
 
@@ -36,6 +37,8 @@ pub enum Part {
     Index(Arc<Module>),
     /// A part that prints itself, so no back end is asked for its files.
     Excerpt(Excerpt),
+    /// One class, in a language that gives each its own files.
+    Class(Arc<Class>),
     /// The whole module of a chart.
     Chart(Arc<Chart>),
     /// The root of the package.
@@ -52,6 +55,7 @@ pub enum PartKey {
     Section(SectionKey, Arc<SectionContext>, Side),
     Index,
     Excerpt(Excerpt),
+    Class(ClassKey),
 }
 
 /// What the files of a section must know of the rest of its module. It is found once for all sections.
@@ -94,7 +98,7 @@ impl Hash for Excerpt {
 }
 
 impl PartKey {
-    /// The content of this part, if the module still has it.
+    /// The content of this part, if the module still has it. Classes are kept apart from the module.
     pub fn select(&self, module: &Arc<Module>) -> Option<Part> {
         Some(match self {
             Self::Resource(name) => Part::Resource(module.resource(name)?.clone()),
@@ -105,6 +109,7 @@ impl PartKey {
             }
             Self::Index => Part::Index(module.clone()),
             Self::Excerpt(excerpt) => Part::Excerpt(excerpt.clone()),
+            Self::Class(_) => return None,
         })
     }
 

@@ -66,7 +66,7 @@ impl Backend for Python {
             Part::Index(module) => (&module.id, index_files(module)),
             Part::Root(modules) => return project::files(sdk, modules),
             Part::Chart(chart) => return vec![chart::file(sdk, chart)],
-            Part::Excerpt(_) | Part::Whole(_) => return Vec::new(),
+            Part::Excerpt(_) | Part::Class(_) | Part::Whole(_) => return Vec::new(),
         };
         in_folder(&format!("{}/{}/{}", sdk.import_name, names::module(&id.label), names::module(&id.version)), files)
     }

@@ -1,13 +1,11 @@
 //! The README of a package: how to install it, one example, and its kinds.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
-use super::classes::{Classes, ResourceClass};
 use super::file::{File, published_description};
 use super::text::{is_invisible, put};
 use crate::digest::Digest;
-use crate::model::{Category, KindSummary, Module, ModuleSummary, Package, Text};
+use crate::model::{KindSummary, ModuleSummary, Package, Text};
 
 /// A file of this name gives way to one of the user's.
 pub const README: &str = "README.md";
@@ -111,25 +109,11 @@ pub fn kinds(modules: &[ModuleSummary]) -> Vec<KindSummary> {
     modules.iter().flat_map(|module| module.kinds.iter().cloned()).collect()
 }
 
-pub fn kinds_of_models(modules: &[Arc<Module>]) -> Vec<KindSummary> {
-    let of_module = |module: &Arc<Module>| {
-        let objects = module.resources.iter().filter(|resource| resource.category == Category::Object);
-        KindSummary::all(&module.id, objects.map(|resource| &resource.identity))
-    };
-    modules.iter().flat_map(of_module).collect()
-}
-
 /// The kind that the example shows, and its Patch resource. A patch requires no field, so the example is right for
 /// any schema, and the README does not change with one.
 pub fn example_kind(kinds: &[KindSummary]) -> Option<(&KindSummary, &Text)> {
     let with_patch = kinds.iter().filter_map(|kind| Some((kind, kind.patch.as_ref()?)));
     with_patch.min_by_key(|(kind, _)| (!kind.is_current, kind.is_builtin && kind.gvk.kind != "ConfigMap", &kind.gvk))
-}
-
-/// The class of the example's Patch resource.
-pub fn patch_class<'a>(kinds: &[KindSummary], classes: &'a Classes) -> Option<&'a ResourceClass> {
-    let token = example_kind(kinds)?.0.gvk.token() + "Patch";
-    classes.resources.iter().find(|class| class.token == token)
 }
 
 /// A line of plain text, in which Markdown finds no markup.

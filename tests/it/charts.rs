@@ -63,7 +63,9 @@ fn a_local_chart_needs_no_helm_and_no_other_source() {
 
     space.run(&["build", "--chart", "helm:./chart", "--name", "platform", "--out", "other"]).succeeds();
     assert_eq!(space.tree("other"), space.tree("sdk"));
-    space.try_build(&["--lang", "schema"]).succeeds().says("`schema` has no modules for charts");
+    for language in ["schema", "java", "dotnet"] {
+        space.try_build(&["--lang", language]).succeeds().says(&format!("`{language}` has no modules for charts"));
+    }
     space.run(&["build", "--chart", "chart"]).exits(2).says("`chart` is not a chart");
     space.run(&["build", "--chart", "helm:./gone"]).exits(2).says("gone does not exist");
     space.run(&["build", "--chart", "helm:./chart/templates"]).exits(2).says("it has no Chart.yaml");

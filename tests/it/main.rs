@@ -4,6 +4,7 @@ mod support;
 
 mod charts;
 mod check;
+mod classes;
 mod cluster;
 mod commands;
 mod config;

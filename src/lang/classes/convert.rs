@@ -1,64 +1,66 @@
 //! From the model to classes.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::names::ClassNames;
-use super::{Base, ClassName, Classes, EnumClass, Member, ObjectClass, ResourceClass, Slot, ValueType, omitted};
+use super::names::{ClassNames, RenamedTypes};
+use super::{Base, Class, ClassName, Classes, EnumClass, Member, ObjectClass, ResourceClass, Slot, ValueType, omitted};
 use crate::lang::part::Side;
 use crate::lang::provider::{self, SettingGroup};
 use crate::lang::schema::{enum_value_names, taken_names, upstream_types, wanted_enum_name};
 use crate::lang::{docs, large_enums};
 use crate::model::{
-    Constraints, Field, Limit, Literal, LiteralSet, Module, ModuleId, ObjectType, Package, Resource, Text, Type,
-    TypeRef,
+    Constraints, Field, Limit, Literal, LiteralSet, Module, ModuleId, ModuleSummary, ObjectType, Package, Resource,
+    Text, Type, TypeRef,
 };
 use crate::names::NameAllocator;
 
-/// The class of each object type, by its module and its name in the model.
-type ObjectNames = FxHashMap<(ModuleId, Text), ClassName>;
+/// The types that a package without the built-in API has in common with the upstream SDK.
+static UPSTREAM: LazyLock<Module> =
+    LazyLock::new(|| Module { types: upstream_types(), ..Module::empty(ModuleId::meta()) });
 
-pub fn classes(package: &Package, modules: &[Arc<Module>]) -> Classes {
-    let upstream = Module { types: upstream_types(), ..Module::empty(ModuleId::meta()) };
-    let upstream = (!package.builtin).then_some(&upstream);
-    let object_names = object_names(modules, upstream);
-
-    let mut classes = Classes::default();
-    for module in modules.iter().map(Arc::as_ref).chain(upstream) {
-        Converter::new(package, module, &object_names, &mut classes).add_module();
+/// `module` shares no shapes, and `referred` has each other module of the package whose types it uses.
+pub fn of_module(package: &Package, module: &Module, referred: FxHashMap<&ModuleId, &RenamedTypes>) -> Classes {
+    let own = RenamedTypes::of(module);
+    let mut names = ObjectNames { package, renamed: referred };
+    names.renamed.insert(&module.id, &own);
+    let classes = Converter::new(module, &names).module_classes();
+    if package.builtin || !module.id.is_meta() {
+        return classes;
     }
-    // A spec may define a type of `meta/v1` that the upstream SDK has too.
-    let mut seen = rustc_hash::FxHashSet::default();
-    classes.objects.retain(|object| seen.insert((object.name.module.clone(), object.name.name.clone())));
+    // A spec may define a type of `meta/v1` that the upstream SDK has too, and then the spec's stays.
+    Converter::new(&UPSTREAM, &names).module_classes().into_iter().chain(classes).collect()
+}
+
+/// The classes that no module has: the provider's, or else the upstream types.
+pub fn of_root(package: &Package, modules: &[ModuleSummary]) -> Classes {
+    let names = ObjectNames { package, renamed: FxHashMap::default() };
     if package.builtin {
-        Converter::new(package, &Module::empty(root()), &object_names, &mut classes).add_provider();
+        Converter::new(&Module::empty(ROOT.clone()), &names).provider_classes()
+    } else if modules.iter().any(|module| module.id.is_meta() && !module.is_chart) {
+        Classes::default()
+    } else {
+        Converter::new(&UPSTREAM, &names).module_classes()
     }
-    classes
 }
 
 /// Stands for the root of the package, in references to the provider's settings.
-fn root() -> ModuleId {
-    ModuleId::new("", "")
+static ROOT: LazyLock<ModuleId> = LazyLock::new(|| ModuleId::new("", ""));
+
+/// Gives the class of each object type that a module can use.
+struct ObjectNames<'a> {
+    package: &'a Package,
+    renamed: FxHashMap<&'a ModuleId, &'a RenamedTypes>,
 }
 
-fn object_names(modules: &[Arc<Module>], upstream: Option<&Module>) -> ObjectNames {
-    let mut all = ObjectNames::default();
-    for module in upstream.into_iter().chain(modules.iter().map(Arc::as_ref)) {
-        let is_upstream = upstream.is_some_and(|upstream| std::ptr::eq(upstream, module));
-        let mut names = ClassNames::default();
-        for ty in &module.types {
-            let class = ClassName { module: Some(module.id.clone()), name: names.allocate(&ty.name), is_upstream };
-            all.entry((module.id.clone(), ty.name.clone())).or_insert(class);
-        }
+impl ObjectNames<'_> {
+    fn class(&self, module: &ModuleId, name: &Text) -> ClassName {
+        let is_upstream = !self.package.builtin && module.is_meta() && UPSTREAM.types.iter().any(|ty| ty.name == *name);
+        let renamed = self.renamed.get(module).filter(|_| !is_upstream).and_then(|types| types.class(name));
+        let module = (*module != *ROOT).then(|| module.clone());
+        ClassName { module, name: renamed.unwrap_or(name).clone(), is_upstream }
     }
-    for group in provider::GROUPS {
-        all.insert(
-            (root(), group.name.into()),
-            ClassName { module: None, name: group.name.into(), is_upstream: false },
-        );
-    }
-    all
 }
 
 /// The field whose type is being converted.
@@ -71,8 +73,10 @@ struct Place<'a> {
 
 struct Converter<'a> {
     module: &'a Module,
-    object_names: &'a ObjectNames,
-    classes: &'a mut Classes,
+    object_names: &'a ObjectNames<'a>,
+    classes: Classes,
+    /// Most objects repeat another, so equal documentation is kept once.
+    docs: FxHashSet<Text>,
     /// Enums of schemas have no name in the model, so they get one that nothing else there has.
     model_names: NameAllocator,
     /// The resources, their arguments and the enums, which share a namespace in C#.
@@ -82,74 +86,87 @@ struct Converter<'a> {
 }
 
 impl<'a> Converter<'a> {
-    fn new(package: &Package, module: &'a Module, object_names: &'a ObjectNames, classes: &'a mut Classes) -> Self {
-        let (model_names, class_names) = (taken_names(package, module), ClassNames::default());
-        Self { module, object_names, classes, model_names, class_names, enums: FxHashMap::default() }
+    fn new(module: &'a Module, object_names: &'a ObjectNames) -> Self {
+        Self {
+            module,
+            object_names,
+            classes: Classes::default(),
+            docs: FxHashSet::default(),
+            model_names: taken_names(object_names.package, module),
+            class_names: ClassNames::default(),
+            enums: FxHashMap::default(),
+        }
     }
 
-    fn add_module(mut self) {
+    fn module_classes(mut self) -> Classes {
         let module = self.module;
-        // Kinds choose first, so that none loses its name to the arguments of another.
-        let names: Vec<_> = module.resources.iter().map(|resource| self.class_name(&resource.identity.name)).collect();
-        let args: Vec<_> = names.iter().map(|class| self.class_name(&format!("{}Args", class.name)).name).collect();
+        let names = self.class_names.allocate_resources(module.resources.iter().map(|each| &*each.identity.name));
         for ty in &module.types {
             self.add_object(ty);
         }
-        for ((resource, name), args) in module.resources.iter().zip(names).zip(args) {
+        for (resource, [name, args]) in module.resources.iter().zip(names) {
             self.add_resource(resource, name, args);
         }
+        self.classes
     }
 
-    fn class_name(&mut self, wanted: &str) -> ClassName {
-        ClassName { module: Some(self.module.id.clone()), name: self.class_names.allocate(wanted), is_upstream: false }
+    fn add(&mut self, class: Class) {
+        self.classes.insert(class.key(), Arc::new(class));
+    }
+
+    fn own_class(&self, name: Text) -> ClassName {
+        ClassName { module: Some(self.module.id.clone()), name, is_upstream: false }
     }
 
     fn add_object(&mut self, ty: &ObjectType) {
         let fields = ty.fields.iter().filter(|field| omitted::reason(&field.wire, false).is_none());
         let members = fields.map(|field| self.member(&ty.name, Some(field), field)).collect();
-        let name = self.object_names[&(self.module.id.clone(), ty.name.clone())].clone();
-        self.classes.objects.push(ObjectClass { name, docs: ty.description.as_deref().unwrap_or("").into(), members });
+        let name = self.object_names.class(&self.module.id, &ty.name);
+        self.add(Class::Object(ObjectClass { name, docs: ty.description.clone().unwrap_or_default(), members }));
     }
 
-    fn add_resource(&mut self, resource: &Resource, name: ClassName, args: String) {
+    fn add_resource(&mut self, resource: &Resource, name: Text, args: Text) {
         let mut members = Vec::new();
         for output in resource.outputs.iter().filter(|field| omitted::reason(&field.wire, true).is_none()) {
             let input = resource.inputs.iter().find(|input| input.wire == output.wire);
             members.push(self.member(&resource.identity.name, input, output));
         }
-        self.classes.resources.push(ResourceClass {
-            name,
+        self.add(Class::Resource(Box::new(ResourceClass {
+            name: self.own_class(name),
             args,
+            kind: Some(resource.identity.gvk.clone()),
             base: resource.category.into(),
             token: resource.identity.token.clone(),
             aliases: resource.identity.aliases.clone(),
             docs: docs::of_resource(resource),
             deprecation: docs::deprecation(resource).map(String::from),
             members,
-        });
+        })));
     }
 
-    fn add_provider(mut self) {
+    fn provider_classes(mut self) -> Classes {
         for group in provider::GROUPS {
-            let name = self.object_names[&(root(), group.name.into())].clone();
+            let name = self.object_names.class(&ROOT, &group.name.into());
             let members = self.settings(group);
-            self.classes.objects.push(ObjectClass { name, docs: group.description.into(), members });
+            self.add(Class::Object(ObjectClass { name, docs: group.description.into(), members }));
         }
         let members = self.settings(&provider::PROVIDER);
-        self.classes.resources.push(ResourceClass {
+        self.add(Class::Resource(Box::new(ResourceClass {
             name: ClassName { module: None, name: "Provider".into(), is_upstream: false },
             args: "ProviderArgs".into(),
+            kind: None,
             base: Base::Provider,
             token: "pulumi:providers:kubernetes".into(),
             aliases: Vec::new(),
             docs: provider::PROVIDER.description.into(),
             deprecation: None,
             members,
-        });
+        })));
+        self.classes
     }
 
     fn settings(&mut self, group: &SettingGroup) -> Vec<Member> {
-        let fields = provider::object_type(group, &root()).fields;
+        let fields = provider::object_type(group, &ROOT).fields;
         let member = |(field, setting): (&Field, &provider::Setting)| Member {
             output: None,
             variable: setting.variable,
@@ -159,16 +176,17 @@ impl<'a> Converter<'a> {
     }
 
     fn member(&mut self, parent: &str, input: Option<&Field>, output: &Field) -> Member {
+        let field = input.unwrap_or(output);
+        let docs = self.docs_of(field);
         let mut slot = |field: &Field, side| Slot {
             ty: self.ty(&field.ty, field.constraints.as_deref(), Place { parent, wire: &field.wire, side }),
             // Neither runtime sends a null, so a field that may be one must be free to be absent.
             required: !field.may_be_empty(),
         };
-        let field = input.unwrap_or(output);
         Member {
             wire: field.wire.clone(),
-            output_key: output.renamed_output().unwrap_or_else(|| output.wire.to_string()),
-            docs: docs::of_field(field).into(),
+            output_key: output.renamed_output().map_or_else(|| output.wire.clone(), Text::from),
+            docs,
             input: input.map(|input| slot(input, Side::Input)),
             output: Some(slot(output, Side::Output)),
             constant: field.constant.clone(),
@@ -176,6 +194,16 @@ impl<'a> Converter<'a> {
             deprecated: field.is_deprecated(),
             variable: None,
         }
+    }
+
+    fn docs_of(&mut self, field: &Field) -> Text {
+        let docs = docs::of_field(field);
+        let description = field.description.as_ref().filter(|description| **description == *docs);
+        description.or_else(|| self.docs.get(&*docs)).cloned().unwrap_or_else(|| {
+            let docs = Text::from(&*docs);
+            self.docs.insert(docs.clone());
+            docs
+        })
     }
 
     fn ty(&mut self, ty: &Type, constraints: Option<&Constraints>, place: Place) -> ValueType {
@@ -213,7 +241,7 @@ impl<'a> Converter<'a> {
 
     /// A class is closed, so a map carries the fields that the schema does not list.
     fn object(&self, reference: &TypeRef, side: Side) -> ValueType {
-        let class = ValueType::Object(self.object_names[&(reference.module.clone(), reference.name.clone())].clone());
+        let class = ValueType::Object(self.object_names.class(&reference.module, &reference.name));
         let map = || ValueType::Map(ValueType::Any.into());
         match side {
             Side::Input if reference.open => ValueType::Either([class, map()].into()),
@@ -243,9 +271,10 @@ impl<'a> Converter<'a> {
             return ValueType::Enum(name.clone());
         }
         let in_model = free_name(&mut self.model_names, &key.0);
-        let name = self.class_name(&in_model);
+        let name = self.class_names.allocate(&in_model);
+        let name = self.own_class(name);
         let values = enum_value_names(&name.name, &key.1).zip(key.1.iter().cloned()).collect();
-        self.classes.enums.push(EnumClass { name: name.clone(), values });
+        self.add(Class::Enum(EnumClass { name: name.clone(), values }));
         self.enums.insert(key, name.clone());
         ValueType::Enum(name)
     }

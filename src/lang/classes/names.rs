@@ -1,11 +1,15 @@
 //! The names of classes and of their members.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::ClassName;
 use crate::diff::{ObjectPair, PairedObjects};
 use crate::digest::Digest;
-use crate::model::Field;
-use crate::names::{FileStems, is_identifier, pascal};
+use crate::lang::readme::example_kind;
+use crate::model::{Field, KindSummary, Module, Text};
+use crate::names::{self, FileStems, is_identifier, pascal};
 
 /// With `Args$Builder.class` and a number after it, a name of this length still fits a file system.
 const LONGEST_CLASS_NAME: usize = 220;
@@ -15,14 +19,54 @@ const LONGEST_CLASS_NAME: usize = 220;
 pub struct ClassNames(FileStems);
 
 impl ClassNames {
-    pub fn allocate(&mut self, wanted: &str) -> String {
+    pub fn allocate(&mut self, wanted: &str) -> Text {
         if wanted.len() > LONGEST_CLASS_NAME {
             let digest = Digest::of_bytes(wanted.as_bytes()).to_string();
-            return self.0.allocate(&format!("{}_{digest:.12}", &wanted[..LONGEST_CLASS_NAME - 20]));
+            return self.0.allocate(&format!("{}_{digest:.12}", &wanted[..LONGEST_CLASS_NAME - 20])).into();
         }
         // `FileStems` keeps `Outputs` free, and C# has a namespace `Inputs` beside that.
-        self.0.allocate(if wanted == "Inputs" { "Inputs_" } else { wanted })
+        self.0.allocate(if wanted == "Inputs" { "Inputs_" } else { wanted }).into()
     }
+
+    /// The class of each resource, and that of its arguments. Resources choose first, so that none loses its name to the
+    /// arguments of another.
+    pub fn allocate_resources<'a>(&mut self, resources: impl Iterator<Item = &'a str>) -> Vec<[Text; 2]> {
+        let classes: Vec<Text> = resources.map(|name| self.allocate(name)).collect();
+        classes.into_iter().map(|class| [class.clone(), self.allocate(&format!("{class}Args"))]).collect()
+    }
+}
+
+/// The class of each object type of a module that cannot keep its name, by that name.
+#[derive(Default, PartialEq, Eq)]
+pub struct RenamedTypes(FxHashMap<Text, Text>);
+
+impl RenamedTypes {
+    /// An alias counts as a type, so the result is the same whether or not the module shares its shapes.
+    pub fn of(module: &Module) -> Self {
+        let mut types: Vec<&Text> = module.types.iter().flat_map(|ty| ty.names()).collect();
+        types.sort_unstable();
+        let mut names = ClassNames::default();
+        let classes = types.into_iter().map(|name| (name.clone(), names.allocate(name)));
+        Self(classes.filter(|(name, class)| name != class).collect())
+    }
+
+    pub fn class(&self, name: &Text) -> Option<&Text> {
+        self.0.get(name)
+    }
+}
+
+/// The Patch resource that the README's example shows, and the class of its arguments.
+pub fn patch_class(kinds: &[KindSummary]) -> Option<(ClassName, Text)> {
+    let (example, patch) = example_kind(kinds)?;
+    // Lists and the provider's resources have other endings than a patch, so they cannot take its name.
+    let mut resources = BTreeSet::new();
+    for kind in kinds.iter().filter(|kind| kind.module == example.module) {
+        resources.insert(Text::from(names::class(&kind.gvk.kind)));
+        resources.extend(kind.patch.clone());
+    }
+    let classes = ClassNames::default().allocate_resources(resources.iter().map(Text::as_str));
+    let (_, [name, args]) = resources.iter().zip(classes).find(|(resource, _)| *resource == patch)?;
+    Some((ClassName { module: Some(example.module.clone()), name, is_upstream: false }, args))
 }
 
 /// How a language names members.

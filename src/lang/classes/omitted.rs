@@ -1,9 +1,12 @@
 //! The fields that Pulumi's runtimes for Java and .NET cannot carry, which are left out with a warning.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use crate::diagnostic::{Code, Diagnostic, listed};
-use crate::lang::part::Part;
+use crate::lang::backend;
+use crate::model::{Module, Package};
+use crate::plan::Plan;
 
 /// Why a class cannot have a member of this wire name, if it cannot.
 pub fn reason(wire: &str, is_in_resource: bool) -> Option<&'static str> {
@@ -14,25 +17,47 @@ pub fn reason(wire: &str, is_in_resource: bool) -> Option<&'static str> {
     }
 }
 
-/// `title` is the language's name in a sentence.
-pub fn warnings(title: &str, root: &Part) -> Vec<Diagnostic> {
-    let Part::Whole(modules) = root else { return Vec::new() };
-    let mut owners: BTreeMap<(&str, &str), Vec<String>> = BTreeMap::new();
-    for module in modules {
-        let types = module.types.iter().map(|ty| (&ty.name, &ty.fields, false));
-        let resources = module.resources.iter().map(|resource| (&resource.identity.name, &resource.outputs, true));
-        for (name, fields, is_resource) in types.chain(resources) {
-            for field in fields {
-                if let Some(reason) = reason(&field.wire, is_resource) {
-                    owners.entry((&field.wire, reason)).or_default().push(format!("{}/{name}", module.id));
-                }
-            }
+/// What each language that prints classes leaves out of `modules`, and of the plan's charts.
+pub fn warnings(plan: &Plan, modules: &[Arc<Module>]) -> Vec<Diagnostic> {
+    let fields = omitted_fields(modules);
+    let mut warnings = Vec::new();
+    for &language in plan.package.settings.languages.iter().filter(|&&language| backend(language).prints_classes()) {
+        if !plan.charts.is_empty() {
+            let message = format!("the language `{}` has no modules for charts", language.name());
+            warnings.push(Diagnostic::note(Code::Omitted, message));
+        }
+        for ((wire, reason), owners) in &fields {
+            let (title, wire, owners) = (backend(language).title(), wire.escape_debug(), listed(owners, 3));
+            let message = format!("{title} leaves out the field `{wire}` of {owners}: {reason}");
+            let help = "to set it, declare the object in YAML, with `ConfigGroup` of the official SDK";
+            warnings.push(Diagnostic::warning(Code::Omitted, message).help(help));
         }
     }
-    let warning = |((wire, reason), owners): ((&str, &str), Vec<String>)| {
-        let (wire, owners) = (wire.escape_debug(), listed(&owners, 3));
-        Diagnostic::warning(Code::Omitted, format!("{title} leaves out the field `{wire}` of {owners}: {reason}"))
-            .help("to set it, declare the object in YAML, with `ConfigGroup` of the official SDK")
-    };
-    owners.into_iter().map(warning).collect()
+    warnings
+}
+
+/// Whether the diagnostics of a build may include [`warnings`] about fields.
+pub fn has_omitted_fields(package: &Package, diagnostics: &[Diagnostic]) -> bool {
+    super::are_printed(package) && diagnostics.iter().any(|each| each.code == Code::Omitted && !each.is_note())
+}
+
+/// The types and resources that lose a field, by its wire name and the reason.
+fn omitted_fields(modules: &[Arc<Module>]) -> BTreeMap<(&str, &'static str), Vec<String>> {
+    let mut owners: BTreeMap<_, Vec<String>> = BTreeMap::new();
+    for module in modules {
+        let types = module.types.iter().map(|ty| (&ty.name, &ty.aliases[..], &ty.fields, false));
+        let resources = module.resources.iter().map(|each| (&each.identity.name, &[][..], &each.outputs, true));
+        let mut found = Vec::new();
+        for (name, aliases, fields, is_resource) in types.chain(resources) {
+            for field in fields {
+                let Some(reason) = reason(&field.wire, is_resource) else { continue };
+                found.extend(aliases.iter().chain([name]).map(|name| (is_resource, name, (&*field.wire, reason))));
+            }
+        }
+        found.sort_unstable();
+        for (_, name, field) in found {
+            owners.entry(field).or_default().push(format!("{}/{name}", module.id));
+        }
+    }
+    owners
 }

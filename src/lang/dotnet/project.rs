@@ -1,20 +1,19 @@
 //! The project file, what tells Pulumi of the provider, and the README.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use super::settings::{DEPENDENCIES, DotnetSdk};
 use super::types::INPUTS;
-use crate::lang::classes::{ClassName, Classes};
+use crate::lang::classes::{self, ClassName};
 use crate::lang::file::{File, NOTICE, published_description};
 use crate::lang::readme::{self, README, Readme, Snippet};
 use crate::lang::text::{put, xml_text};
-use crate::model::{Module, ModuleId};
+use crate::model::{ModuleId, ModuleSummary};
 
-pub fn files(sdk: &DotnetSdk, modules: &[Arc<Module>], classes: &Classes) -> Vec<File> {
+pub fn files(sdk: &DotnetSdk, modules: &[ModuleSummary]) -> Vec<File> {
     // Without this file, Pulumi takes `Pulumi.Crds` for the SDK of a plugin `crds`.
     let plugin = File::pulumi_plugin(true, &sdk.package.settings.provider_version);
-    vec![project_file(sdk), plugin, readme(sdk, modules, classes)]
+    vec![project_file(sdk), plugin, readme(sdk, modules)]
 }
 
 fn project_file(sdk: &DotnetSdk) -> File {
@@ -61,16 +60,16 @@ fn literal(text: &str) -> String {
     xml_text(&text.replace('%', "%25").replace('$', "%24").replace('@', "%40"))
 }
 
-fn readme(sdk: &DotnetSdk, modules: &[Arc<Module>], classes: &Classes) -> File {
-    let kinds = readme::kinds_of_models(modules);
-    let example = readme::patch_class(&kinds, classes).map(|patch| {
-        let metadata = ClassName { module: Some(ModuleId::meta()), ..patch.name.clone() };
+fn readme(sdk: &DotnetSdk, modules: &[ModuleSummary]) -> File {
+    let kinds = readme::kinds(modules);
+    let example = classes::patch_class(&kinds).map(|(patch, args)| {
+        let metadata = ClassName { module: Some(ModuleId::meta()), ..patch.clone() };
         let mut out = String::new();
-        put!(out, "using {};", sdk.namespace(&patch.name, None));
+        put!(out, "using {};", sdk.namespace(&patch, None));
         put!(out, "using {};\n", sdk.namespace(&metadata, INPUTS));
         put!(out, "return await Pulumi.Deployment.RunAsync(() =>");
         put!(out, "{{");
-        put!(out, "    _ = new {}(\"example\", new {}", patch.name.name, patch.args);
+        put!(out, "    _ = new {}(\"example\", new {args}", patch.name);
         put!(out, "    {{");
         put!(
             out,

@@ -1,20 +1,19 @@
 //! `pom.xml` and the README.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use super::settings::{DEPENDENCIES, JavaSdk};
-use crate::lang::classes::{ClassName, Classes};
+use crate::lang::classes::{self, ClassName};
 use crate::lang::file::{File, NOTICE, published_description};
 use crate::lang::readme::{self, Readme, Snippet};
 use crate::lang::text::{put, xml_text};
-use crate::model::{Module, ModuleId};
+use crate::model::{ModuleId, ModuleSummary};
 
 /// Maven 3.8 would take a compiler plugin that does not know `release`.
 const COMPILER_PLUGIN: &str = "3.13.0";
 
-pub fn files(sdk: &JavaSdk, modules: &[Arc<Module>], classes: &Classes) -> Vec<File> {
-    vec![pom(sdk), readme(sdk, modules, classes)]
+pub fn files(sdk: &JavaSdk, modules: &[ModuleSummary]) -> Vec<File> {
+    vec![pom(sdk), readme(sdk, modules)]
 }
 
 fn pom(sdk: &JavaSdk) -> File {
@@ -80,10 +79,10 @@ fn dependency(indent: &str, group: &str, artifact: &str, version: &str) -> Strin
     out
 }
 
-fn readme(sdk: &JavaSdk, modules: &[Arc<Module>], classes: &Classes) -> File {
-    let (package, kinds) = (sdk.package, readme::kinds_of_models(modules));
-    let example = readme::patch_class(&kinds, classes).map(|patch| {
-        let (class, args, folder) = (&patch.name.name, &patch.args, sdk.package_of(&patch.name));
+fn readme(sdk: &JavaSdk, modules: &[ModuleSummary]) -> File {
+    let (package, kinds) = (sdk.package, readme::kinds(modules));
+    let example = classes::patch_class(&kinds).map(|(patch, args)| {
+        let (class, folder) = (&patch.name, sdk.package_of(&patch));
         let (module, name) = (Some(ModuleId::meta()), "ObjectMetaPatch".into());
         let mut out = String::new();
         put!(out, "import com.pulumi.Pulumi;");
