@@ -17,6 +17,7 @@ mod provider;
 mod python;
 mod readme;
 mod schema;
+mod sections;
 mod template;
 mod text;
 pub mod wiring;

@@ -15,6 +15,7 @@ mod package_json;
 mod project;
 mod provider;
 mod readme;
+mod sections;
 mod settings;
 mod text;
 mod types;
@@ -60,18 +61,20 @@ impl Backend for Nodejs {
     }
 
     fn parts(&self, module: &Module) -> Vec<PartKey> {
-        PartKey::usual(module).collect()
+        sections::parts(module).into_iter().chain(PartKey::usual(module)).collect()
     }
 
     fn files(&self, package: &Package, part: &Part) -> Vec<File> {
         let sdk = &NodeSdk::new(package);
         match part {
             Part::Resource(resource) => module::files_of_resource(sdk, resource),
+            Part::Types(module, side) if sections::is_divided(module) => vec![sections::public_file(module, *side)],
             Part::Types(module, side) => vec![types::file(sdk, module, *side)],
+            Part::Section(section, context, side) => vec![sections::file(sdk, section, context, *side)],
             Part::Index(module) => module::files(sdk, module),
             Part::Root(modules) => project::files(sdk, modules),
             Part::Chart(chart) => chart::files(sdk, chart),
-            Part::Section(..) | Part::Excerpt(_) | Part::Class(_) | Part::Whole(_) => Vec::new(),
+            Part::Excerpt(_) | Part::Class(_) | Part::Whole(_) => Vec::new(),
         }
     }
 

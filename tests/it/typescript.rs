@@ -146,3 +146,21 @@ new Thing("c", { zone: "nowhere" });
     space.write("program.ts", program);
     node(&space, &[TSC, "program.ts", "--noEmit", "--strict", "--module", "node16", "--skipLibCheck"]).succeeds();
 }
+
+#[test]
+#[ignore = "needs scripts/test"]
+fn the_compiler_reads_no_types_of_the_official_sdk_for_a_package_of_crds() {
+    let space = equipped(Space::with(&["widget.yaml"]).with_args(&CRDS));
+    space.build();
+    let listed = node(&space, &[TSC, "sdk/nodejs/index.ts", "--listFilesOnly", "--module", "node16"]).succeeds().stdout;
+    let official = listed.lines().filter_map(|path| Some(path.split_once("@pulumi/kubernetes/")?.1));
+    assert_eq!(Vec::from_iter(official), ["utilities.d.ts"]);
+}
+
+#[test]
+#[ignore = "needs scripts/test"]
+fn metadata_has_the_types_of_the_official_sdk() {
+    let space = equipped(Space::with(&["widget.yaml"]).with_args(&CRDS));
+    space.build();
+    script(&space, &["run.ts", "programs/metadata.ts", "sdk/nodejs"]).succeeds();
+}

@@ -4,13 +4,14 @@ use std::collections::BTreeSet;
 use std::fmt::{self, Write};
 
 use super::enums::LARGE_ENUMS_STEM;
-use super::names::{self, UPSTREAM};
+use super::js_and_ts::typescript_header;
+use super::names::{self, METADATA_STEM, UPSTREAM};
+use super::settings::NodeSdk;
 use super::text::{comment, key, literal_union, quoted};
-use crate::lang::file::NOTICE;
 use crate::lang::part::Side;
 use crate::lang::text::put;
 use crate::lang::{docs, large_enums};
-use crate::model::{Constraints, Field, ModuleId, Package, Type, TypeRef};
+use crate::model::{Constraints, Field, ModuleId, ObjectType, Section, Type, TypeRef};
 
 /// Outputs repeat only the first sentence of what inputs say, since descriptions are most of what the compiler reads.
 pub fn description(text: Option<&str>, side: Side) -> &str {
@@ -23,21 +24,27 @@ pub fn description(text: Option<&str>, side: Side) -> &str {
 enum Import<'a> {
     Pulumi,
     Upstream(Side),
+    Metadata,
     Types(&'a ModuleId, Side),
     Enums,
     LargeEnums,
 }
 
 impl Import<'_> {
-    /// The path of the import, from a file of `module`.
-    fn path(self, module: &ModuleId) -> String {
+    /// The path of the import, from a file of `module` that `defines` these types.
+    fn path(self, module: &ModuleId, defines: Defines) -> String {
+        let (to_module, to_root) = match defines {
+            Defines::Section(..) => ("..", "../../.."),
+            Defines::NoType | Defines::Module(_) => (".", "../.."),
+        };
         match self {
-            Self::Pulumi => "../../_pulumi".into(),
+            Self::Pulumi => format!("{to_root}/_pulumi"),
             Self::Upstream(side) => format!("{UPSTREAM}/types/{}", side.name()),
-            Self::Types(id, side) if id == module => format!("./_{}", side.name()),
-            Self::Types(id, side) => format!("../../{}/_{}", names::folder(id), side.name()),
-            Self::Enums => format!("../../types/enums/{}", names::folder(module)),
-            Self::LargeEnums => format!("./{LARGE_ENUMS_STEM}"),
+            Self::Metadata => format!("{to_root}/{METADATA_STEM}"),
+            Self::Types(id, side) if id == module => format!("{to_module}/_{}", side.name()),
+            Self::Types(id, side) => format!("{to_root}/{}/_{}", names::folder(id), side.name()),
+            Self::Enums => format!("{to_root}/types/enums/{}", names::folder(module)),
+            Self::LargeEnums => format!("{to_module}/{LARGE_ENUMS_STEM}"),
         }
     }
 
@@ -46,6 +53,7 @@ impl Import<'_> {
         fmt::from_fn(move |formatter| match self {
             Self::Pulumi => formatter.write_str("pulumi"),
             Self::Upstream(side) => write!(formatter, "kubernetes${}s", side.name()),
+            Self::Metadata => formatter.write_str("metadata"),
             Self::Types(id, side) if id == module => write!(formatter, "{}s", side.name()),
             Self::Types(id, side) => write!(formatter, "{}${}${}s", id.label, id.version, side.name()),
             Self::Enums => formatter.write_str("enums"),
@@ -54,28 +62,37 @@ impl Import<'_> {
     }
 }
 
-/// A file of declarations in a module's folder. It names no global, which a kind could shadow.
+/// The types that a file defines, and so can name without an import.
+#[derive(Clone, Copy)]
+pub enum Defines<'a> {
+    NoType,
+    Module(Side),
+    /// The file lies one folder below its module's.
+    Section(&'a Section, Side),
+}
+
+/// A file of declarations of one module. It names no global, which a kind could shadow.
 pub struct Declarations<'a> {
-    package: &'a Package,
+    sdk: &'a NodeSdk<'a>,
     module: &'a ModuleId,
-    /// The side whose types this file defines.
-    defines: Option<Side>,
+    defines: Defines<'a>,
     imports: BTreeSet<Import<'a>>,
     /// What follows the imports.
     pub out: String,
 }
 
 impl<'a> Declarations<'a> {
-    pub fn new(package: &'a Package, module: &'a ModuleId, defines: Option<Side>) -> Self {
-        Self { package, module, defines, imports: BTreeSet::from([Import::Pulumi]), out: String::new() }
+    pub fn new(sdk: &'a NodeSdk, module: &'a ModuleId, defines: Defines<'a>) -> Self {
+        Self { sdk, module, defines, imports: BTreeSet::from([Import::Pulumi]), out: String::new() }
     }
 
-    pub fn into_text(self) -> String {
-        let mut head = format!("// {NOTICE}\n");
+    pub fn into_text(mut self) -> String {
+        let mut head = typescript_header();
         for import in self.imports {
-            put!(head, "import * as {} from \"{}\";", import.name(self.module), import.path(self.module));
+            put!(head, "import * as {} from \"{}\";", import.name(self.module), import.path(self.module, self.defines));
         }
-        head + &self.out
+        self.out.insert_str(0, &head);
+        self.out
     }
 
     pub fn open_interface(&mut self, name: &str, description: &str) {
@@ -120,10 +137,15 @@ impl<'a> Declarations<'a> {
         self.out.push_str(">;\n");
     }
 
-    /// A type of the upstream SDK's `meta/v1`.
+    /// A type of the upstream SDK's `meta/v1`, or the package's own declaration of it.
     pub fn upstream_type(&mut self, name: &str, side: Side) {
-        self.qualifier(Import::Upstream(side));
-        self.out.extend(["meta.v1.", name]);
+        if self.sdk.declares_metadata() {
+            self.qualifier(Import::Metadata);
+            self.out.extend([side.name(), ".", name]);
+        } else {
+            self.qualifier(Import::Upstream(side));
+            self.out.extend(["meta.v1.", name]);
+        }
     }
 
     fn comment_and_key(&mut self, field: &Field, modifier: &str, side: Side) {
@@ -198,13 +220,24 @@ impl<'a> Declarations<'a> {
     }
 
     fn reference(&mut self, reference: &'a TypeRef, side: Side) {
-        if self.package.is_upstream(reference) {
+        if self.sdk.package.is_upstream(reference) {
             return self.upstream_type(&reference.name, side);
         }
-        if reference.module != *self.module || self.defines != Some(side) {
+        if !self.is_defined_here(reference, side) {
             self.qualifier(Import::Types(&reference.module, side));
         }
         self.out.push_str(&reference.name);
+    }
+
+    fn is_defined_here(&self, reference: &TypeRef, side: Side) -> bool {
+        reference.module == *self.module
+            && match self.defines {
+                Defines::NoType => false,
+                Defines::Module(own) => own == side,
+                Defines::Section(section, own) => {
+                    own == side && ObjectType::position(&section.types, &reference.name).is_some()
+                }
+            }
     }
 
     /// Imports a file, and prints its name with a dot.

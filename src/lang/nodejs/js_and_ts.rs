@@ -4,13 +4,16 @@ use crate::lang::file::{File, NOTICE};
 use crate::lang::template::Template;
 use crate::lang::text::put;
 
-const UNCHECKED: &str = "// @ts-nocheck";
+/// The first lines of a TypeScript file, which tell the compiler not to check it. The compiler would judge code by the
+/// program's settings, such as `verbatimModuleSyntax`, and go through all declarations unless `skipLibCheck` is set.
+pub fn typescript_header() -> String {
+    format!("// {NOTICE}\n// @ts-nocheck\n")
+}
 
 /// The two files of one import path.
 ///
 /// Node.js loads the JavaScript, so nothing is compiled between a build and the program that uses it. The compiler
 /// reads the TypeScript, and so takes the SDK along when it compiles such a program into another folder.
-/// It would judge that TypeScript by the program's settings, such as `verbatimModuleSyntax`, so it is told not to.
 pub struct JsAndTs {
     pub js: String,
     pub ts: String,
@@ -19,7 +22,7 @@ pub struct JsAndTs {
 impl JsAndTs {
     pub fn new() -> Self {
         let mark = "Object.defineProperty(exports, \"__esModule\", { value: true });";
-        Self { js: format!("// {NOTICE}\n\"use strict\";\n{mark}\n"), ts: format!("// {NOTICE}\n{UNCHECKED}\n") }
+        Self { js: format!("// {NOTICE}\n\"use strict\";\n{mark}\n"), ts: typescript_header() }
     }
 
     /// Code that starts by importing the runtime. `root` is the way to the root of the package, with its last `/`.
@@ -33,7 +36,7 @@ impl JsAndTs {
     /// A file that is written by hand, and has one export. Its types are in comments, which count only in JavaScript.
     pub fn by_hand(template: Template) -> Self {
         let text = template.text();
-        let mut ts = format!("// {NOTICE}\n{UNCHECKED}\n");
+        let mut ts = typescript_header();
         for line in text.lines().filter(|&line| line != r#""use strict";"#) {
             let import =
                 line.strip_prefix("const ").and_then(|rest| rest.strip_suffix(");")?.split_once(" = require("));

@@ -1,6 +1,6 @@
 //! The resources of one module. Its code is a table, from which the runtime makes the classes.
 
-use super::declarations::Declarations;
+use super::declarations::{Declarations, Defines};
 use super::js_and_ts::JsAndTs;
 use super::project::with_notice;
 use super::settings::NodeSdk;
@@ -21,7 +21,7 @@ pub fn files(sdk: &NodeSdk, module: &Module) -> Vec<File> {
     let mut files = enums::files(sdk.package, module);
     files.extend(index(sdk, module).files(&format!("{folder}/index")));
     if !module.resources.is_empty() {
-        let mut declarations = Declarations::new(sdk.package, &module.id, None);
+        let mut declarations = Declarations::new(sdk, &module.id, Defines::NoType);
         for resource in &module.resources {
             declare_class(&mut declarations, resource);
             declare_arguments(&mut declarations, resource);

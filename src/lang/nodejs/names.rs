@@ -2,8 +2,11 @@
 
 use crate::model::ModuleId;
 
-/// The upstream SDK, from which a package of CRDs takes `ObjectMeta` and the provider's version.
+/// The upstream SDK, from which a package of CRDs takes the provider's version.
 pub const UPSTREAM: &str = "@pulumi/kubernetes";
+
+/// The file in which a package of CRDs declares `ObjectMeta` and `ListMeta`.
+pub const METADATA_STEM: &str = "_metadata";
 
 /// Words that cannot name an import or a namespace.
 #[rustfmt::skip]

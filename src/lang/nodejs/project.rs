@@ -2,7 +2,7 @@
 
 use super::index::{self, FolderIndex};
 use super::js_and_ts::JsAndTs;
-use super::names::{self, UPSTREAM};
+use super::names::{self, METADATA_STEM, UPSTREAM};
 use super::settings::NodeSdk;
 use super::text::quoted;
 use super::{enums, local_components, package_json, provider};
@@ -18,6 +18,7 @@ const CHARTS: Template = Template::new(include_str!("files/_charts.js"));
 const BUILD: Template = Template::new(include_str!("files/_build.js"));
 const TSCONFIG: Template = Template::new(include_str!("files/tsconfig.json"));
 const PULUMI_TYPES: Template = Template::new(include_str!("files/_pulumi.d.ts"));
+const METADATA: Template = Template::new(include_str!("files/_metadata.d.ts"));
 const CUSTOM_RESOURCE: Template = Template::new(include_str!("files/customResource.ts.in"));
 
 pub fn files(sdk: &NodeSdk, modules: &[ModuleSummary]) -> Vec<File> {
@@ -26,6 +27,9 @@ pub fn files(sdk: &NodeSdk, modules: &[ModuleSummary]) -> Vec<File> {
         vec![with_notice("tsconfig.json", &TSCONFIG.text()), with_notice("_pulumi.d.ts", &PULUMI_TYPES.text())];
     files.extend(JsAndTs::by_hand(RUNTIME).files("_runtime"));
     files.extend(utilities(package).files("utilities"));
+    if sdk.declares_metadata() && modules.iter().any(|module| !module.is_chart) {
+        files.push(with_notice(&format!("{METADATA_STEM}.d.ts"), &METADATA.text()));
+    }
 
     let mut groups = index::group_folders(modules.iter().map(|module| &module.id));
     files.extend(types_folder(package, modules));

@@ -37,6 +37,12 @@ impl<'a> NodeSdk<'a> {
         }
     }
 
+    /// Whether the package declares the metadata of objects itself. To take it from the upstream SDK, the compiler must
+    /// read all of that SDK's types, which are over 6 MB.
+    pub fn declares_metadata(&self) -> bool {
+        !self.package.builtin && !self.reexports_upstream
+    }
+
     /// Whether this module offers the upstream SDK's `meta.v1` beside its own types.
     pub fn reexports_meta(&self, module: &ModuleId) -> bool {
         self.reexports_upstream && module.is_meta()

@@ -1,12 +1,14 @@
 //! The two files of a module that declare its types.
 
-use super::declarations::{Declarations, description};
+use std::sync::Arc;
+
+use super::declarations::{Declarations, Defines, description};
 use super::names;
 use super::settings::NodeSdk;
 use crate::lang::file::File;
 use crate::lang::part::Side;
 use crate::lang::text::put;
-use crate::model::Module;
+use crate::model::{Module, ObjectType};
 
 /// The types of `meta/v1` in crd2pulumi's packages that every release of the upstream SDK has too.
 #[rustfmt::skip]
@@ -15,9 +17,22 @@ const UPSTREAM_META_TYPES: [&str; 8] = [
     "OwnerReference", "OwnerReferencePatch",
 ];
 
+/// The `_input.d.ts` or `_output.d.ts` of a module that is not divided.
 pub fn file(sdk: &NodeSdk, module: &Module, side: Side) -> File {
-    let mut file = Declarations::new(sdk.package, &module.id, Some(side));
-    for ty in &module.types {
+    let mut file = Declarations::new(sdk, &module.id, Defines::Module(side));
+    declare(&mut file, &module.types, side);
+    if sdk.reexports_meta(&module.id) {
+        reexport_meta(&mut file, module, side);
+    }
+    File::new(path(module, side), file.into_text())
+}
+
+pub fn path(module: &Module, side: Side) -> String {
+    format!("{}/_{}.d.ts", names::folder(&module.id), side.name())
+}
+
+pub fn declare<'a>(file: &mut Declarations<'a>, types: &'a [Arc<ObjectType>], side: Side) {
+    for ty in types {
         file.open_interface(&ty.name, description(ty.description.as_deref(), side));
         for field in &ty.fields {
             file.property(field, side);
@@ -27,10 +42,6 @@ pub fn file(sdk: &NodeSdk, module: &Module, side: Side) -> File {
             file.out.extend(["export type ", alias, " = ", &ty.name, ";\n"]);
         }
     }
-    if sdk.reexports_meta(&module.id) {
-        reexport_meta(&mut file, module, side);
-    }
-    File::new(format!("{}/_{}.d.ts", names::folder(&module.id), side.name()), file.into_text())
 }
 
 /// Offers each type of the upstream SDK's `meta/v1` whose name the module has not taken.

@@ -1,10 +1,6 @@
 //! A large module keeps its types in the folder `_types`, with two files for each section. Its `_inputs.py` and
 //! `outputs.py` offer them all, and load each file when a program first uses it.
 
-use std::sync::Arc;
-
-use rustc_hash::FxHashMap;
-
 use super::classes::ClassKind;
 use super::enums;
 use super::hints::{Defines, FileScope};
@@ -14,19 +10,11 @@ use super::text::{header, quoted, quoted_list};
 use super::types::{TypeClasses, public_stem, upstream_import};
 use crate::lang::file::{File, in_folder};
 use crate::lang::part::{PartKey, SectionContext, Side};
+use crate::lang::sections::{self, name};
 use crate::lang::text::put;
-use crate::model::{Gvk, Module, Section, SectionKey, Text};
+use crate::model::{Module, Section, SectionKey, Text};
 
 const FOLDER: &str = "_types";
-
-/// The start of the names of a section's files. No kind starts with an underscore.
-fn name(key: &SectionKey) -> &str {
-    match key {
-        SectionKey::Common => "_common",
-        SectionKey::CommonPatches => "_common_patch",
-        SectionKey::BuiltinKind(file) | SectionKey::CustomKind(file) => file,
-    }
-}
 
 fn stem(section: &Section, side: Side) -> String {
     format!("{}_{}s", name(&section.key), side.name())
@@ -40,16 +28,7 @@ pub fn parts(module: &Module) -> Vec<PartKey> {
     // A type checker takes a file's imports along with its classes, so a helper must not have any section's name.
     let type_names = module.types.iter().flat_map(|ty| ty.names());
     let clashing_names: Vec<Text> = type_names.filter(|name| is_helper(name)).cloned().collect();
-    let kinds: FxHashMap<&str, &Gvk> =
-        module.resources.iter().map(|resource| (&*resource.identity.file, &resource.identity.gvk)).collect();
-
-    let mut parts = Vec::new();
-    for section in &module.sections {
-        let kind = kinds.get(name(&section.key)).map(|&kind| kind.clone());
-        let context = Arc::new(SectionContext { kind, clashing_names: clashing_names.clone() });
-        parts.extend(Side::BOTH.map(|side| PartKey::Section(section.key.clone(), context.clone(), side)));
-    }
-    parts
+    sections::parts(module, &clashing_names)
 }
 
 pub fn files(sdk: &PythonSdk, section: &Section, context: &SectionContext, side: Side) -> Vec<File> {

@@ -15,6 +15,7 @@ fn read<'a>(path: &str, text: &'a str, visit: Visitor<'_, 'a>) {
     let parts: Vec<&str> = module.split('/').collect();
     visit(Declaration::Scope(match parts[..] {
         [label, version, side @ ("_input" | "_output")] => format!("{label}/{version}/{side}"),
+        [label, version, "_types", section] => format!("{label}/{version}/_{}", section.rsplit('_').next().unwrap()),
         [label, version, _] | [label @ "meta", version @ "v1"] => format!("{label}/{version}"),
         ["utilities"] => return,
         _ => module.into(),
