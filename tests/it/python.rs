@@ -18,6 +18,7 @@ fn input_types_classes_leaves_out_the_typed_dicts() {
     space.build();
     let inputs = space.read("sdk/python/pulumi_crds/widgets/v1/_inputs.py");
     assert!(inputs.contains("class WidgetSpecArgs(") && !inputs.contains("Dict"));
+    assert!(!space.exists("sdk/python/pulumi_crds/_mypy.py"));
 }
 
 #[test]
@@ -113,6 +114,49 @@ Widget("g")  # wrong
 WidgetSpecArgs(size="small")  # wrong
 "#;
     space.assert_checkers_report_only_the_wrong_lines(program);
+}
+
+#[test]
+#[ignore = "needs scripts/test"]
+fn the_plugin_makes_mypy_name_the_wrong_key() {
+    let space = Space::empty().with_args(&["kubernetes:builtin", "--include", "core/v1/Pod"]);
+    space.build();
+    let open = json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true, "properties": {"a": {}}});
+    let cache = json!({"type": "object", "properties": {"maxAge": {"type": "integer"}}});
+    let fields = json!({"driver": open, "caches": {"type": "object", "additionalProperties": cache}});
+    space.write("toy.json", crd::with_spec("toys.example.com", "Toy", json!({"type": "object", "properties": fields})));
+    space.run(&["build", "toy.json", "--name", "toys", "--out", "toys"]).succeeds();
+    space.copy("toys/python/pulumi_toys", "sdk/python/pulumi_toys");
+    let program = r#"import pulumi
+from pulumi_kubernetes.core import v1
+from pulumi_toys.toys.v1 import Toy
+
+v1.Pod("a", spec={"containers": [v1.ContainerArgs(name="a"), {"name": "b", "imagee": "c"}]})
+v1.Pod("b", v1.PodInitArgs(spec={"containers": [{"image": "c"}]}))
+Toy("c", spec={"caches": {"/": {"maxAge": 1}}})
+v1.Pod("d", spec={"containers": [{"name": 1}]})
+v1.Pod("e", v1.ContainerArgs(name="a"))
+
+named: v1.ContainerArgsDict = {"name": "a"}
+v1.Pod("f", metadata={"labels": {"any": "a"}}, spec={"containers": [{**named}, pulumi.Output.from_input(named)]})
+v1.PodSpecArgs(**{"containers": [named]})  # type: ignore[arg-type]
+Toy("g", spec={"driver": {"unlisted": 1}})
+"#;
+    space.write("program.py", program);
+    space.write("mypy.ini", "[mypy]\nplugins = pulumi_kubernetes._mypy\ncache_dir = /dev/null\n");
+    let mut mypy = python_tool("mypy");
+    mypy.arg("program.py").env("PYTHONPATH", space.path("sdk/python")).current_dir(space.path(""));
+    let run = Run::from(mypy.output().unwrap());
+    let errors: Vec<&str> = run.stdout.lines().filter(|line| line.contains(" error: ")).collect();
+    let expected = [
+        r#"program.py:5: error: Extra key "imagee" for TypedDict "ContainerArgsDict"; did you mean "image"?"#,
+        r#"program.py:6: error: Missing key "name" for TypedDict "ContainerArgsDict""#,
+        r#"program.py:7: error: Extra key "maxAge" for TypedDict "ToySpecCachesArgsDict"; did you mean "max_age"?"#,
+        "program.py:8: error: No overload variant",
+        "program.py:9: error: No overload variant",
+    ];
+    assert_eq!(errors.len(), expected.len(), "{run:?}");
+    assert!(errors.iter().zip(expected).all(|(error, start)| error.starts_with(start)), "{run:?}");
 }
 
 #[test]

@@ -15,6 +15,7 @@ use crate::lang::text::put;
 use crate::model::{Chart, ModuleSummary};
 
 const RUNTIME: Template = Template::new(include_str!("files/_runtime.py"));
+const MYPY_PLUGIN: Template = Template::new(include_str!("files/_mypy.py"));
 const CUSTOM_RESOURCE: Template = Template::new(include_str!("files/CustomResource.py.in"));
 const MANIFESTS: Template = Template::new(include_str!("files/builtin/_manifests.py"));
 const UPSTREAM_PROVIDER: Template = Template::new(include_str!("files/upstream_provider.py"));
@@ -27,6 +28,9 @@ pub fn files(sdk: &PythonSdk, modules: &[ModuleSummary]) -> Vec<File> {
     let groups = groups(sdk, modules);
     let mut files =
         vec![with_notice("_runtime.py", &RUNTIME.text()), File::new("py.typed", ""), plugin_file(sdk), utilities(sdk)];
+    if sdk.has_dicts {
+        files.push(with_notice("_mypy.py", &MYPY_PLUGIN.text()));
+    }
     let mut root = Exports { modules: groups.keys().cloned().collect(), ..Exports::default() };
     if sdk.package.builtin {
         files.extend(CUSTOM_RESOURCES.iter().map(custom_resource));
