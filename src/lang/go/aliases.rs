@@ -2,7 +2,7 @@
 
 use super::file_groups::{FileGroups, GroupFile};
 use super::forms::GoObject;
-use super::names::{Form, ObjectCategory};
+use super::names::Form;
 use super::package::GoPackage;
 use crate::lang::text::put;
 use crate::model::{Module, Text};
@@ -18,9 +18,7 @@ pub fn divide(module: &Module, groups: &FileGroups) -> Vec<GroupFile<AliasedType
     let mut items = Vec::new();
     for ty in &module.types {
         let owned: Vec<_> = ty.aliases.iter().map(|alias| (groups.owner(alias), alias)).collect();
-        let is_same_kind =
-            |left, right| Option::map(left, std::ptr::from_ref) == Option::map(right, std::ptr::from_ref);
-        for run in owned.chunk_by(|left, right| is_same_kind(left.0, right.0)) {
+        for run in owned.chunk_by(|(left, _), (right, _)| left.map(|kind| &kind.name) == right.map(|kind| &kind.name)) {
             let aliases = run.iter().map(|&(_, alias)| alias.clone()).collect();
             items.push((run[0].0, AliasedType { name: ty.name.clone(), aliases }));
         }
@@ -31,7 +29,7 @@ pub fn divide(module: &Module, groups: &FileGroups) -> Vec<GroupFile<AliasedType
 pub fn text(package: &GoPackage, types: &[AliasedType]) -> String {
     let mut out = package.package_clause();
     for AliasedType { name, aliases } in types {
-        declare(&mut out, &GoObject { package, category: ObjectCategory::Type, name, converts_to: &[] }, aliases);
+        declare(&mut out, &GoObject::of_type(package, name, &[]), aliases);
     }
     out
 }

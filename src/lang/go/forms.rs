@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use super::names::{Form, ObjectCategory};
+use super::names::{Form, FormSet, ObjectCategory};
 use super::package::GoPackage;
 use super::structs::StructFields;
 use super::text::Joined;
@@ -11,10 +11,12 @@ use crate::model::Text;
 
 /// A type or a resource, for which Go has a family of types.
 pub struct GoObject<'a> {
-    pub package: &'a GoPackage<'a>,
-    pub category: ObjectCategory,
+    package: &'a GoPackage<'a>,
+    category: ObjectCategory,
     /// Its name in the model.
-    pub name: &'a str,
+    name: &'a str,
+    /// The forms that it has beside the base.
+    forms: FormSet,
     /// The aliases that have `To...Output` methods of their own.
     pub converts_to: &'a [Text],
 }
@@ -32,7 +34,13 @@ enum Conversion {
 
 impl<'a> GoObject<'a> {
     pub fn resource(package: &'a GoPackage<'a>, name: &'a str) -> Self {
-        Self { package, category: ObjectCategory::Resource, name, converts_to: &[] }
+        let category = ObjectCategory::Resource;
+        Self { package, category, name, forms: package.names.forms(category, name), converts_to: &[] }
+    }
+
+    pub fn of_type(package: &'a GoPackage<'a>, name: &'a str, converts_to: &'a [Text]) -> Self {
+        let category = ObjectCategory::Type;
+        Self { package, category, name, forms: package.names.forms(category, name), converts_to }
     }
 
     /// The name of the struct.
@@ -51,11 +59,11 @@ impl<'a> GoObject<'a> {
     }
 
     pub fn forms(&self) -> impl Iterator<Item = Form> + use<> {
-        [Form::BASE].into_iter().chain(self.package.names.forms(self.category, self.name).iter())
+        [Form::BASE].into_iter().chain(self.forms.iter())
     }
 
     pub fn has_pointer_form(&self) -> bool {
-        self.forms().any(|form| form == Form::PTR)
+        self.forms.has(Form::PTR)
     }
 
     /// The type that is the usual input of a form.
@@ -129,12 +137,12 @@ impl<'a> GoObject<'a> {
         let output = self.form_name(form, "Output");
         let body = |out: &mut String, context: &str| match conversion {
             Conversion::Identity => put!(out, "\treturn v"),
-            Conversion::ToOutput => put!(out, "\treturn pulumi.ToOutputWithContext({context}, v).({output})"),
-            Conversion::ToPointer => put!(out, "\treturn pointer({context}, v).({output})"),
+            Conversion::ToOutput => put!(out, "\treturn {output}{{output({context}, v)}}"),
+            Conversion::ToPointer => put!(out, "\treturn {output}{{pointer({context}, v)}}"),
         };
         for name in self.output_names(form) {
             put!(out, "\nfunc (v {receiver}) To{name}() {output} {{");
-            body(out, "context.Background()");
+            body(out, "background");
             put!(out, "}}");
             put!(out, "\nfunc (v {receiver}) To{name}WithContext(ctx context.Context) {output} {{");
             body(out, "ctx");
@@ -152,7 +160,7 @@ impl<'a> GoObject<'a> {
         };
         let item = self.form_name(form.inner().unwrap_or(Form::BASE), "Output");
         put!(out, "\nfunc (o {}) {signature} {item} {{", self.form_name(form, "Output"));
-        put!(out, "\treturn {call}.({item})");
+        put!(out, "\treturn {item}{{{call}}}");
         put!(out, "}}");
     }
 
@@ -172,6 +180,6 @@ impl<'a> GoObject<'a> {
 
 pub fn element_type(out: &mut String, receiver: impl Display, element: impl Display) {
     put!(out, "\nfunc ({receiver}) ElementType() reflect.Type {{");
-    put!(out, "\treturn reflect.TypeOf((*{element})(nil)).Elem()");
+    put!(out, "\treturn typeOf((*{element})(nil))");
     put!(out, "}}");
 }

@@ -5,7 +5,7 @@ mod forms;
 mod types;
 
 pub use self::fields::{FieldName, OTHER_FIELDS, field_names};
-pub use self::forms::Form;
+pub use self::forms::{Form, FormSet};
 pub use self::types::{ObjectCategory, TypeNames, is_never_renamed, stem};
 use crate::model::ModuleId;
 

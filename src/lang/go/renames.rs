@@ -32,8 +32,7 @@ pub fn of_types(pairs: &[ObjectPair]) -> Vec<Rename> {
             PairedObjects::Types(types) => (ObjectCategory::Type, types.map(|ty| &ty.name)),
         };
         let new_forms = new.forms(category, new_name);
-        let common_forms =
-            old.forms(category, old_name).iter().filter(|&form| new_forms.iter().any(|other| other == form));
+        let common_forms = old.forms(category, old_name).iter().filter(|&form| new_forms.has(form));
         let forms: Vec<Form> = [Form::BASE].into_iter().chain(common_forms).collect();
         for name in kept_names(pair.objects) {
             if let Some(&form) =

@@ -88,11 +88,7 @@ pub fn file(package: &GoPackage, GoResource { resource, sends_untyped, decoded }
     put!(out, "\nfunc init() {{");
     put!(out, "\tregisterResource({}, (*{name})(nil))", quoted(&identity.token));
     if identity.builtin && resource.category == Category::Object {
-        put!(
-            out,
-            "\tresourceTypes[{}] = reflect.TypeOf((*{name})(nil)).Elem()",
-            quoted(&format!("builtin {}", identity.token))
-        );
+        put!(out, "\tresourceTypes[{}] = typeOf((*{name})(nil))", quoted(&format!("builtin {}", identity.token)));
     }
     object.register(&mut out);
     put!(out, "}}");

@@ -25,6 +25,8 @@ pub struct StructFields<'a> {
 pub struct GoField<'a> {
     pub field: &'a Field,
     name: FieldName<'a>,
+    /// Kept, since it takes a search of the description, and each struct and getter asks.
+    is_deprecated: bool,
     /// Whether this output of a resource is decoded from an untyped one, and not filled in by Pulumi.
     pub is_decoded: bool,
 }
@@ -59,7 +61,11 @@ impl<'a> StructFields<'a> {
         let names = field_names(fields, open, struct_names);
         Self {
             package,
-            fields: fields.iter().zip(names).map(|(field, name)| GoField { field, name, is_decoded: false }).collect(),
+            fields: fields
+                .iter()
+                .zip(names)
+                .map(|(field, name)| GoField { field, name, is_deprecated: field.is_deprecated(), is_decoded: false })
+                .collect(),
             open,
         }
     }
@@ -97,7 +103,7 @@ impl<'a> StructFields<'a> {
         StructRow {
             comment: marked(
                 if flavor == Flavor::Plain { Cow::default() } else { comment(field, flavor) },
-                field.is_deprecated(),
+                named.is_deprecated,
             ),
             name: named.name(),
             ty: self.package.go_type(&field.ty, flavor, field.may_be_empty()),
@@ -111,12 +117,14 @@ impl<'a> StructFields<'a> {
         for named in &self.fields {
             let ty = self.package.go_type(&named.field.ty, Flavor::Output, may_be_absent || named.field.may_be_empty());
             let (prefix, name) = (named.name.getter_prefix(), named.name());
+            // `go vet` wants a key in the literal of another package's struct.
+            let key = if ty.0.iter().any(|piece| piece.ends_with('.')) { "OutputState: " } else { "" };
             put!(out);
-            if named.field.is_deprecated() {
+            if named.is_deprecated {
                 put!(out, "// Deprecated: see the field {name}.");
             }
             put!(out, "func (o {receiver}) {prefix}{name}() {ty} {{");
-            put!(out, "\treturn field(o, \"{name}\").({ty})");
+            put!(out, "\treturn {ty}{{{key}field(o, \"{name}\")}}");
             put!(out, "}}");
         }
     }

@@ -94,6 +94,10 @@ pub fn doc_comment(out: &mut String, text: &str) {
 }
 
 fn without_markup(line: &str) -> String {
+    let is_printable = every_byte(line, |byte| matches!(byte, b' '..=b'~'));
+    if is_printable && !["  ", "``", "''", "]:"].iter().any(|mark| line.contains(mark)) {
+        return line.into();
+    }
     let mut plain = String::with_capacity(line.len() + 1);
     for character in line.chars().map(|character| if character.is_whitespace() { ' ' } else { character }) {
         match character {

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::file_groups::{FileGroups, GroupFile};
 use super::forms::GoObject;
-use super::names::ObjectCategory;
 use super::package::{Flavor, GoPackage};
 use super::settings::GoSdk;
 use super::structs::StructFields;
@@ -25,7 +24,7 @@ impl DeclaredType {
     }
 
     fn object<'a>(&'a self, package: &'a GoPackage) -> GoObject<'a> {
-        GoObject { package, category: ObjectCategory::Type, name: &self.ty.name, converts_to: self.converts_to() }
+        GoObject::of_type(package, &self.ty.name, self.converts_to())
     }
 }
 

@@ -80,7 +80,11 @@ impl FormSet {
         self
     }
 
+    pub fn has(self, form: Form) -> bool {
+        self.0 >> form.0 & 1 == 1
+    }
+
     pub fn iter(self) -> impl Iterator<Item = Form> + Clone {
-        (0..16).filter(move |index| self.0 >> index & 1 == 1).map(Form)
+        (0..16).map(Form).filter(move |&form| self.has(form))
     }
 }

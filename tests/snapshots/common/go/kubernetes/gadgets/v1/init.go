@@ -29,6 +29,26 @@ func secret[T pulumi.Input](input *T) {
 	}
 }
 
+// The helpers below do the work of thousands of methods, so that those compile quickly. A helper is not inlined, and
+// gives the state of an output, which a method wraps in its own type without an assertion.
+
+var background = context.Background()
+
+//go:noinline
+func typeOf(nilPointer any) reflect.Type {
+	return reflect.TypeOf(nilPointer).Elem()
+}
+
+//go:noinline
+func stateOf(o pulumi.Output) *pulumi.OutputState {
+	return reflect.ValueOf(o).FieldByName("OutputState").Interface().(*pulumi.OutputState)
+}
+
+//go:noinline
+func output(ctx context.Context, input pulumi.Input) *pulumi.OutputState {
+	return stateOf(pulumi.ToOutputWithContext(ctx, input))
+}
+
 // applier makes a function for ApplyT, which takes the type of its output from that of the function.
 // Building these here, and not as a closure in each getter, spares the compiler most of its work.
 func applier(from, to reflect.Type, apply func(reflect.Value) reflect.Value) any {
@@ -42,7 +62,7 @@ func applier(from, to reflect.Type, apply func(reflect.Value) reflect.Value) any
 }
 
 // field is the output of one field of a struct. If the struct may be nil, so may the field.
-func field(o pulumi.Output, name string) pulumi.Output {
+func field(o pulumi.Output, name string) *pulumi.OutputState {
 	from := o.ElementType()
 	parent := from
 	if from.Kind() == reflect.Pointer {
@@ -54,7 +74,7 @@ func field(o pulumi.Output, name string) pulumi.Output {
 	if from != parent && !isNilable && !to.Implements(reflect.TypeOf((*pulumi.Output)(nil)).Elem()) {
 		to = reflect.PointerTo(to)
 	}
-	return o.ApplyT(applier(from, to, func(v reflect.Value) reflect.Value {
+	return stateOf(o.ApplyT(applier(from, to, func(v reflect.Value) reflect.Value {
 		if v = reflect.Indirect(v); !v.IsValid() {
 			return v
 		}
@@ -62,31 +82,31 @@ func field(o pulumi.Output, name string) pulumi.Output {
 			return v.Addr()
 		}
 		return v
-	}))
+	})))
 }
 
 // elem is what a pointer points to, or the zero value.
-func elem(o pulumi.Output) pulumi.Output {
-	return o.ApplyT(applier(o.ElementType(), o.ElementType().Elem(), reflect.Value.Elem))
+func elem(o pulumi.Output) *pulumi.OutputState {
+	return stateOf(o.ApplyT(applier(o.ElementType(), o.ElementType().Elem(), reflect.Value.Elem)))
 }
 
-func pointer(ctx context.Context, input pulumi.Input) pulumi.Output {
+func pointer(ctx context.Context, input pulumi.Input) *pulumi.OutputState {
 	o, isOutput := input.(pulumi.Output)
 	if !isOutput {
 		o = pulumi.ToOutputWithContext(ctx, input)
 	}
 	from := o.ElementType()
-	return o.ApplyTWithContext(ctx, applier(from, reflect.PointerTo(from), func(v reflect.Value) reflect.Value {
+	return stateOf(o.ApplyTWithContext(ctx, applier(from, reflect.PointerTo(from), func(v reflect.Value) reflect.Value {
 		copied := reflect.New(from)
 		copied.Elem().Set(v)
 		return copied
-	}))
+	})))
 }
 
 // index is an item of a slice or a map, or the zero value.
-func index(o pulumi.Output, key pulumi.Input) pulumi.Output {
+func index(o pulumi.Output, key pulumi.Input) *pulumi.OutputState {
 	both := pulumi.All(o, key)
-	return both.ApplyT(applier(both.ElementType(), o.ElementType().Elem(), func(v reflect.Value) reflect.Value {
+	return stateOf(both.ApplyT(applier(both.ElementType(), o.ElementType().Elem(), func(v reflect.Value) reflect.Value {
 		items, key := v.Index(0).Elem(), v.Index(1).Elem()
 		if items.Kind() == reflect.Map {
 			return items.MapIndex(key)
@@ -95,12 +115,12 @@ func index(o pulumi.Output, key pulumi.Input) pulumi.Output {
 			return items.Index(i)
 		}
 		return reflect.Value{}
-	}))
+	})))
 }
 
 // register tells Pulumi the types of one form. The first is given as a nil pointer to its interface.
 func register(inputInterface any, input pulumi.Input, output pulumi.Output) {
-	pulumi.RegisterInputType(reflect.TypeOf(inputInterface).Elem(), input)
+	pulumi.RegisterInputType(typeOf(inputInterface), input)
 	pulumi.RegisterOutputType(output)
 }
 

@@ -58,7 +58,7 @@ func GetWidgetList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *W
 type WidgetListState struct{}
 
 func (WidgetListState) ElementType() reflect.Type {
-	return reflect.TypeOf((*struct{})(nil)).Elem()
+	return typeOf((*struct{})(nil))
 }
 
 // WidgetListArgs are the arguments of [NewWidgetList].
@@ -81,7 +81,7 @@ type argsWidgetList struct {
 }
 
 func (WidgetListArgs) ElementType() reflect.Type {
-	return reflect.TypeOf((*argsWidgetList)(nil)).Elem()
+	return typeOf((*argsWidgetList)(nil))
 }
 
 type WidgetListInput interface {
@@ -92,21 +92,21 @@ type WidgetListInput interface {
 }
 
 func (*WidgetList) ElementType() reflect.Type {
-	return reflect.TypeOf((**WidgetList)(nil)).Elem()
+	return typeOf((**WidgetList)(nil))
 }
 
 func (v *WidgetList) ToWidgetListOutput() WidgetListOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetListOutput)
+	return WidgetListOutput{output(background, v)}
 }
 
 func (v *WidgetList) ToWidgetListOutputWithContext(ctx context.Context) WidgetListOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetListOutput)
+	return WidgetListOutput{output(ctx, v)}
 }
 
 type WidgetListOutput struct{ *pulumi.OutputState }
 
 func (WidgetListOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((**WidgetList)(nil)).Elem()
+	return typeOf((**WidgetList)(nil))
 }
 
 func (v WidgetListOutput) ToWidgetListOutput() WidgetListOutput {
@@ -118,19 +118,19 @@ func (v WidgetListOutput) ToWidgetListOutputWithContext(ctx context.Context) Wid
 }
 
 func (o WidgetListOutput) ApiVersion() pulumi.StringOutput {
-	return field(o, "ApiVersion").(pulumi.StringOutput)
+	return pulumi.StringOutput{OutputState: field(o, "ApiVersion")}
 }
 
 func (o WidgetListOutput) Items() WidgetTypeArrayOutput {
-	return field(o, "Items").(WidgetTypeArrayOutput)
+	return WidgetTypeArrayOutput{field(o, "Items")}
 }
 
 func (o WidgetListOutput) Kind() pulumi.StringOutput {
-	return field(o, "Kind").(pulumi.StringOutput)
+	return pulumi.StringOutput{OutputState: field(o, "Kind")}
 }
 
 func (o WidgetListOutput) Metadata() metav1.ListMetaOutput {
-	return field(o, "Metadata").(metav1.ListMetaOutput)
+	return metav1.ListMetaOutput{OutputState: field(o, "Metadata")}
 }
 
 type WidgetListArrayInput interface {
@@ -143,21 +143,21 @@ type WidgetListArrayInput interface {
 type WidgetListArray []WidgetListInput
 
 func (WidgetListArray) ElementType() reflect.Type {
-	return reflect.TypeOf((*[]*WidgetList)(nil)).Elem()
+	return typeOf((*[]*WidgetList)(nil))
 }
 
 func (v WidgetListArray) ToWidgetListArrayOutput() WidgetListArrayOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetListArrayOutput)
+	return WidgetListArrayOutput{output(background, v)}
 }
 
 func (v WidgetListArray) ToWidgetListArrayOutputWithContext(ctx context.Context) WidgetListArrayOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetListArrayOutput)
+	return WidgetListArrayOutput{output(ctx, v)}
 }
 
 type WidgetListArrayOutput struct{ *pulumi.OutputState }
 
 func (WidgetListArrayOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*[]*WidgetList)(nil)).Elem()
+	return typeOf((*[]*WidgetList)(nil))
 }
 
 func (v WidgetListArrayOutput) ToWidgetListArrayOutput() WidgetListArrayOutput {
@@ -169,7 +169,7 @@ func (v WidgetListArrayOutput) ToWidgetListArrayOutputWithContext(ctx context.Co
 }
 
 func (o WidgetListArrayOutput) Index(i pulumi.IntInput) WidgetListOutput {
-	return index(o, i).(WidgetListOutput)
+	return WidgetListOutput{index(o, i)}
 }
 
 type WidgetListMapInput interface {
@@ -182,21 +182,21 @@ type WidgetListMapInput interface {
 type WidgetListMap map[string]WidgetListInput
 
 func (WidgetListMap) ElementType() reflect.Type {
-	return reflect.TypeOf((*map[string]*WidgetList)(nil)).Elem()
+	return typeOf((*map[string]*WidgetList)(nil))
 }
 
 func (v WidgetListMap) ToWidgetListMapOutput() WidgetListMapOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetListMapOutput)
+	return WidgetListMapOutput{output(background, v)}
 }
 
 func (v WidgetListMap) ToWidgetListMapOutputWithContext(ctx context.Context) WidgetListMapOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetListMapOutput)
+	return WidgetListMapOutput{output(ctx, v)}
 }
 
 type WidgetListMapOutput struct{ *pulumi.OutputState }
 
 func (WidgetListMapOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*map[string]*WidgetList)(nil)).Elem()
+	return typeOf((*map[string]*WidgetList)(nil))
 }
 
 func (v WidgetListMapOutput) ToWidgetListMapOutput() WidgetListMapOutput {
@@ -208,7 +208,7 @@ func (v WidgetListMapOutput) ToWidgetListMapOutputWithContext(ctx context.Contex
 }
 
 func (o WidgetListMapOutput) MapIndex(k pulumi.StringInput) WidgetListOutput {
-	return index(o, k).(WidgetListOutput)
+	return WidgetListOutput{index(o, k)}
 }
 
 func init() {

@@ -61,7 +61,7 @@ func GetWidget(ctx *pulumi.Context, name string, id pulumi.IDInput, state *Widge
 type WidgetState struct{}
 
 func (WidgetState) ElementType() reflect.Type {
-	return reflect.TypeOf((*struct{})(nil)).Elem()
+	return typeOf((*struct{})(nil))
 }
 
 // WidgetArgs are the arguments of [NewWidget].
@@ -84,7 +84,7 @@ type argsWidget struct {
 }
 
 func (WidgetArgs) ElementType() reflect.Type {
-	return reflect.TypeOf((*argsWidget)(nil)).Elem()
+	return typeOf((*argsWidget)(nil))
 }
 
 type WidgetInput interface {
@@ -95,21 +95,21 @@ type WidgetInput interface {
 }
 
 func (*Widget) ElementType() reflect.Type {
-	return reflect.TypeOf((**Widget)(nil)).Elem()
+	return typeOf((**Widget)(nil))
 }
 
 func (v *Widget) ToWidgetOutput() WidgetOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetOutput)
+	return WidgetOutput{output(background, v)}
 }
 
 func (v *Widget) ToWidgetOutputWithContext(ctx context.Context) WidgetOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetOutput)
+	return WidgetOutput{output(ctx, v)}
 }
 
 type WidgetOutput struct{ *pulumi.OutputState }
 
 func (WidgetOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((**Widget)(nil)).Elem()
+	return typeOf((**Widget)(nil))
 }
 
 func (v WidgetOutput) ToWidgetOutput() WidgetOutput {
@@ -121,19 +121,19 @@ func (v WidgetOutput) ToWidgetOutputWithContext(ctx context.Context) WidgetOutpu
 }
 
 func (o WidgetOutput) ApiVersion() pulumi.StringOutput {
-	return field(o, "ApiVersion").(pulumi.StringOutput)
+	return pulumi.StringOutput{OutputState: field(o, "ApiVersion")}
 }
 
 func (o WidgetOutput) Kind() pulumi.StringOutput {
-	return field(o, "Kind").(pulumi.StringOutput)
+	return pulumi.StringOutput{OutputState: field(o, "Kind")}
 }
 
 func (o WidgetOutput) Metadata() metav1.ObjectMetaOutput {
-	return field(o, "Metadata").(metav1.ObjectMetaOutput)
+	return metav1.ObjectMetaOutput{OutputState: field(o, "Metadata")}
 }
 
 func (o WidgetOutput) Spec() WidgetSpecOutput {
-	return field(o, "Spec").(WidgetSpecOutput)
+	return WidgetSpecOutput{field(o, "Spec")}
 }
 
 type WidgetArrayInput interface {
@@ -146,21 +146,21 @@ type WidgetArrayInput interface {
 type WidgetArray []WidgetInput
 
 func (WidgetArray) ElementType() reflect.Type {
-	return reflect.TypeOf((*[]*Widget)(nil)).Elem()
+	return typeOf((*[]*Widget)(nil))
 }
 
 func (v WidgetArray) ToWidgetArrayOutput() WidgetArrayOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetArrayOutput)
+	return WidgetArrayOutput{output(background, v)}
 }
 
 func (v WidgetArray) ToWidgetArrayOutputWithContext(ctx context.Context) WidgetArrayOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetArrayOutput)
+	return WidgetArrayOutput{output(ctx, v)}
 }
 
 type WidgetArrayOutput struct{ *pulumi.OutputState }
 
 func (WidgetArrayOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*[]*Widget)(nil)).Elem()
+	return typeOf((*[]*Widget)(nil))
 }
 
 func (v WidgetArrayOutput) ToWidgetArrayOutput() WidgetArrayOutput {
@@ -172,7 +172,7 @@ func (v WidgetArrayOutput) ToWidgetArrayOutputWithContext(ctx context.Context) W
 }
 
 func (o WidgetArrayOutput) Index(i pulumi.IntInput) WidgetOutput {
-	return index(o, i).(WidgetOutput)
+	return WidgetOutput{index(o, i)}
 }
 
 type WidgetMapInput interface {
@@ -185,21 +185,21 @@ type WidgetMapInput interface {
 type WidgetMap map[string]WidgetInput
 
 func (WidgetMap) ElementType() reflect.Type {
-	return reflect.TypeOf((*map[string]*Widget)(nil)).Elem()
+	return typeOf((*map[string]*Widget)(nil))
 }
 
 func (v WidgetMap) ToWidgetMapOutput() WidgetMapOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetMapOutput)
+	return WidgetMapOutput{output(background, v)}
 }
 
 func (v WidgetMap) ToWidgetMapOutputWithContext(ctx context.Context) WidgetMapOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetMapOutput)
+	return WidgetMapOutput{output(ctx, v)}
 }
 
 type WidgetMapOutput struct{ *pulumi.OutputState }
 
 func (WidgetMapOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*map[string]*Widget)(nil)).Elem()
+	return typeOf((*map[string]*Widget)(nil))
 }
 
 func (v WidgetMapOutput) ToWidgetMapOutput() WidgetMapOutput {
@@ -211,7 +211,7 @@ func (v WidgetMapOutput) ToWidgetMapOutputWithContext(ctx context.Context) Widge
 }
 
 func (o WidgetMapOutput) MapIndex(k pulumi.StringInput) WidgetOutput {
-	return index(o, k).(WidgetOutput)
+	return WidgetOutput{index(o, k)}
 }
 
 func init() {

@@ -58,7 +58,7 @@ func GetGadgetList(ctx *pulumi.Context, name string, id pulumi.IDInput, state *G
 type GadgetListState struct{}
 
 func (GadgetListState) ElementType() reflect.Type {
-	return reflect.TypeOf((*struct{})(nil)).Elem()
+	return typeOf((*struct{})(nil))
 }
 
 // GadgetListArgs are the arguments of [NewGadgetList].
@@ -81,7 +81,7 @@ type argsGadgetList struct {
 }
 
 func (GadgetListArgs) ElementType() reflect.Type {
-	return reflect.TypeOf((*argsGadgetList)(nil)).Elem()
+	return typeOf((*argsGadgetList)(nil))
 }
 
 type GadgetListInput interface {
@@ -92,21 +92,21 @@ type GadgetListInput interface {
 }
 
 func (*GadgetList) ElementType() reflect.Type {
-	return reflect.TypeOf((**GadgetList)(nil)).Elem()
+	return typeOf((**GadgetList)(nil))
 }
 
 func (v *GadgetList) ToGadgetListOutput() GadgetListOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(GadgetListOutput)
+	return GadgetListOutput{output(background, v)}
 }
 
 func (v *GadgetList) ToGadgetListOutputWithContext(ctx context.Context) GadgetListOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(GadgetListOutput)
+	return GadgetListOutput{output(ctx, v)}
 }
 
 type GadgetListOutput struct{ *pulumi.OutputState }
 
 func (GadgetListOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((**GadgetList)(nil)).Elem()
+	return typeOf((**GadgetList)(nil))
 }
 
 func (v GadgetListOutput) ToGadgetListOutput() GadgetListOutput {
@@ -118,19 +118,19 @@ func (v GadgetListOutput) ToGadgetListOutputWithContext(ctx context.Context) Gad
 }
 
 func (o GadgetListOutput) ApiVersion() pulumi.StringOutput {
-	return field(o, "ApiVersion").(pulumi.StringOutput)
+	return pulumi.StringOutput{OutputState: field(o, "ApiVersion")}
 }
 
 func (o GadgetListOutput) Items() GadgetTypeArrayOutput {
-	return field(o, "Items").(GadgetTypeArrayOutput)
+	return GadgetTypeArrayOutput{field(o, "Items")}
 }
 
 func (o GadgetListOutput) Kind() pulumi.StringOutput {
-	return field(o, "Kind").(pulumi.StringOutput)
+	return pulumi.StringOutput{OutputState: field(o, "Kind")}
 }
 
 func (o GadgetListOutput) Metadata() metav1.ListMetaOutput {
-	return field(o, "Metadata").(metav1.ListMetaOutput)
+	return metav1.ListMetaOutput{OutputState: field(o, "Metadata")}
 }
 
 type GadgetListArrayInput interface {
@@ -143,21 +143,21 @@ type GadgetListArrayInput interface {
 type GadgetListArray []GadgetListInput
 
 func (GadgetListArray) ElementType() reflect.Type {
-	return reflect.TypeOf((*[]*GadgetList)(nil)).Elem()
+	return typeOf((*[]*GadgetList)(nil))
 }
 
 func (v GadgetListArray) ToGadgetListArrayOutput() GadgetListArrayOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(GadgetListArrayOutput)
+	return GadgetListArrayOutput{output(background, v)}
 }
 
 func (v GadgetListArray) ToGadgetListArrayOutputWithContext(ctx context.Context) GadgetListArrayOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(GadgetListArrayOutput)
+	return GadgetListArrayOutput{output(ctx, v)}
 }
 
 type GadgetListArrayOutput struct{ *pulumi.OutputState }
 
 func (GadgetListArrayOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*[]*GadgetList)(nil)).Elem()
+	return typeOf((*[]*GadgetList)(nil))
 }
 
 func (v GadgetListArrayOutput) ToGadgetListArrayOutput() GadgetListArrayOutput {
@@ -169,7 +169,7 @@ func (v GadgetListArrayOutput) ToGadgetListArrayOutputWithContext(ctx context.Co
 }
 
 func (o GadgetListArrayOutput) Index(i pulumi.IntInput) GadgetListOutput {
-	return index(o, i).(GadgetListOutput)
+	return GadgetListOutput{index(o, i)}
 }
 
 type GadgetListMapInput interface {
@@ -182,21 +182,21 @@ type GadgetListMapInput interface {
 type GadgetListMap map[string]GadgetListInput
 
 func (GadgetListMap) ElementType() reflect.Type {
-	return reflect.TypeOf((*map[string]*GadgetList)(nil)).Elem()
+	return typeOf((*map[string]*GadgetList)(nil))
 }
 
 func (v GadgetListMap) ToGadgetListMapOutput() GadgetListMapOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(GadgetListMapOutput)
+	return GadgetListMapOutput{output(background, v)}
 }
 
 func (v GadgetListMap) ToGadgetListMapOutputWithContext(ctx context.Context) GadgetListMapOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(GadgetListMapOutput)
+	return GadgetListMapOutput{output(ctx, v)}
 }
 
 type GadgetListMapOutput struct{ *pulumi.OutputState }
 
 func (GadgetListMapOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*map[string]*GadgetList)(nil)).Elem()
+	return typeOf((*map[string]*GadgetList)(nil))
 }
 
 func (v GadgetListMapOutput) ToGadgetListMapOutput() GadgetListMapOutput {
@@ -208,7 +208,7 @@ func (v GadgetListMapOutput) ToGadgetListMapOutputWithContext(ctx context.Contex
 }
 
 func (o GadgetListMapOutput) MapIndex(k pulumi.StringInput) GadgetListOutput {
-	return index(o, k).(GadgetListOutput)
+	return GadgetListOutput{index(o, k)}
 }
 
 func init() {

@@ -38,29 +38,29 @@ type GadgetTypeInput interface {
 }
 
 func (GadgetTypeArgs) ElementType() reflect.Type {
-	return reflect.TypeOf((*GadgetType)(nil)).Elem()
+	return typeOf((*GadgetType)(nil))
 }
 
 func (v GadgetTypeArgs) ToGadgetTypeOutput() GadgetTypeOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(GadgetTypeOutput)
+	return GadgetTypeOutput{output(background, v)}
 }
 
 func (v GadgetTypeArgs) ToGadgetTypeOutputWithContext(ctx context.Context) GadgetTypeOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(GadgetTypeOutput)
+	return GadgetTypeOutput{output(ctx, v)}
 }
 
 func (v GadgetTypeArgs) ToGadgetTypePtrOutput() GadgetTypePtrOutput {
-	return pointer(context.Background(), v).(GadgetTypePtrOutput)
+	return GadgetTypePtrOutput{pointer(background, v)}
 }
 
 func (v GadgetTypeArgs) ToGadgetTypePtrOutputWithContext(ctx context.Context) GadgetTypePtrOutput {
-	return pointer(ctx, v).(GadgetTypePtrOutput)
+	return GadgetTypePtrOutput{pointer(ctx, v)}
 }
 
 type GadgetTypeOutput struct{ *pulumi.OutputState }
 
 func (GadgetTypeOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*GadgetType)(nil)).Elem()
+	return typeOf((*GadgetType)(nil))
 }
 
 func (v GadgetTypeOutput) ToGadgetTypeOutput() GadgetTypeOutput {
@@ -72,27 +72,27 @@ func (v GadgetTypeOutput) ToGadgetTypeOutputWithContext(ctx context.Context) Gad
 }
 
 func (v GadgetTypeOutput) ToGadgetTypePtrOutput() GadgetTypePtrOutput {
-	return pointer(context.Background(), v).(GadgetTypePtrOutput)
+	return GadgetTypePtrOutput{pointer(background, v)}
 }
 
 func (v GadgetTypeOutput) ToGadgetTypePtrOutputWithContext(ctx context.Context) GadgetTypePtrOutput {
-	return pointer(ctx, v).(GadgetTypePtrOutput)
+	return GadgetTypePtrOutput{pointer(ctx, v)}
 }
 
 func (o GadgetTypeOutput) ApiVersion() pulumi.StringPtrOutput {
-	return field(o, "ApiVersion").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "ApiVersion")}
 }
 
 func (o GadgetTypeOutput) Kind() pulumi.StringPtrOutput {
-	return field(o, "Kind").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Kind")}
 }
 
 func (o GadgetTypeOutput) Metadata() metav1.ObjectMetaPtrOutput {
-	return field(o, "Metadata").(metav1.ObjectMetaPtrOutput)
+	return metav1.ObjectMetaPtrOutput{OutputState: field(o, "Metadata")}
 }
 
 func (o GadgetTypeOutput) Spec() GadgetSpecPtrOutput {
-	return field(o, "Spec").(GadgetSpecPtrOutput)
+	return GadgetSpecPtrOutput{field(o, "Spec")}
 }
 
 type GadgetTypePtrInput interface {
@@ -109,21 +109,21 @@ func GadgetTypePtr(v *GadgetTypeArgs) GadgetTypePtrInput {
 }
 
 func (*ptrGadgetType) ElementType() reflect.Type {
-	return reflect.TypeOf((**GadgetType)(nil)).Elem()
+	return typeOf((**GadgetType)(nil))
 }
 
 func (v *ptrGadgetType) ToGadgetTypePtrOutput() GadgetTypePtrOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(GadgetTypePtrOutput)
+	return GadgetTypePtrOutput{output(background, v)}
 }
 
 func (v *ptrGadgetType) ToGadgetTypePtrOutputWithContext(ctx context.Context) GadgetTypePtrOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(GadgetTypePtrOutput)
+	return GadgetTypePtrOutput{output(ctx, v)}
 }
 
 type GadgetTypePtrOutput struct{ *pulumi.OutputState }
 
 func (GadgetTypePtrOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((**GadgetType)(nil)).Elem()
+	return typeOf((**GadgetType)(nil))
 }
 
 func (v GadgetTypePtrOutput) ToGadgetTypePtrOutput() GadgetTypePtrOutput {
@@ -135,23 +135,23 @@ func (v GadgetTypePtrOutput) ToGadgetTypePtrOutputWithContext(ctx context.Contex
 }
 
 func (o GadgetTypePtrOutput) Elem() GadgetTypeOutput {
-	return elem(o).(GadgetTypeOutput)
+	return GadgetTypeOutput{elem(o)}
 }
 
 func (o GadgetTypePtrOutput) ApiVersion() pulumi.StringPtrOutput {
-	return field(o, "ApiVersion").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "ApiVersion")}
 }
 
 func (o GadgetTypePtrOutput) Kind() pulumi.StringPtrOutput {
-	return field(o, "Kind").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Kind")}
 }
 
 func (o GadgetTypePtrOutput) Metadata() metav1.ObjectMetaPtrOutput {
-	return field(o, "Metadata").(metav1.ObjectMetaPtrOutput)
+	return metav1.ObjectMetaPtrOutput{OutputState: field(o, "Metadata")}
 }
 
 func (o GadgetTypePtrOutput) Spec() GadgetSpecPtrOutput {
-	return field(o, "Spec").(GadgetSpecPtrOutput)
+	return GadgetSpecPtrOutput{field(o, "Spec")}
 }
 
 type GadgetTypeArrayInput interface {
@@ -164,21 +164,21 @@ type GadgetTypeArrayInput interface {
 type GadgetTypeArray []GadgetTypeInput
 
 func (GadgetTypeArray) ElementType() reflect.Type {
-	return reflect.TypeOf((*[]GadgetType)(nil)).Elem()
+	return typeOf((*[]GadgetType)(nil))
 }
 
 func (v GadgetTypeArray) ToGadgetTypeArrayOutput() GadgetTypeArrayOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(GadgetTypeArrayOutput)
+	return GadgetTypeArrayOutput{output(background, v)}
 }
 
 func (v GadgetTypeArray) ToGadgetTypeArrayOutputWithContext(ctx context.Context) GadgetTypeArrayOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(GadgetTypeArrayOutput)
+	return GadgetTypeArrayOutput{output(ctx, v)}
 }
 
 type GadgetTypeArrayOutput struct{ *pulumi.OutputState }
 
 func (GadgetTypeArrayOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*[]GadgetType)(nil)).Elem()
+	return typeOf((*[]GadgetType)(nil))
 }
 
 func (v GadgetTypeArrayOutput) ToGadgetTypeArrayOutput() GadgetTypeArrayOutput {
@@ -190,7 +190,7 @@ func (v GadgetTypeArrayOutput) ToGadgetTypeArrayOutputWithContext(ctx context.Co
 }
 
 func (o GadgetTypeArrayOutput) Index(i pulumi.IntInput) GadgetTypeOutput {
-	return index(o, i).(GadgetTypeOutput)
+	return GadgetTypeOutput{index(o, i)}
 }
 
 // GadgetListType is the resolved value of [GadgetListTypeArgs].
@@ -221,21 +221,21 @@ type GadgetListTypeInput interface {
 }
 
 func (GadgetListTypeArgs) ElementType() reflect.Type {
-	return reflect.TypeOf((*GadgetListType)(nil)).Elem()
+	return typeOf((*GadgetListType)(nil))
 }
 
 func (v GadgetListTypeArgs) ToGadgetListTypeOutput() GadgetListTypeOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(GadgetListTypeOutput)
+	return GadgetListTypeOutput{output(background, v)}
 }
 
 func (v GadgetListTypeArgs) ToGadgetListTypeOutputWithContext(ctx context.Context) GadgetListTypeOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(GadgetListTypeOutput)
+	return GadgetListTypeOutput{output(ctx, v)}
 }
 
 type GadgetListTypeOutput struct{ *pulumi.OutputState }
 
 func (GadgetListTypeOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*GadgetListType)(nil)).Elem()
+	return typeOf((*GadgetListType)(nil))
 }
 
 func (v GadgetListTypeOutput) ToGadgetListTypeOutput() GadgetListTypeOutput {
@@ -247,19 +247,19 @@ func (v GadgetListTypeOutput) ToGadgetListTypeOutputWithContext(ctx context.Cont
 }
 
 func (o GadgetListTypeOutput) ApiVersion() pulumi.StringPtrOutput {
-	return field(o, "ApiVersion").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "ApiVersion")}
 }
 
 func (o GadgetListTypeOutput) Items() GadgetTypeArrayOutput {
-	return field(o, "Items").(GadgetTypeArrayOutput)
+	return GadgetTypeArrayOutput{field(o, "Items")}
 }
 
 func (o GadgetListTypeOutput) Kind() pulumi.StringPtrOutput {
-	return field(o, "Kind").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Kind")}
 }
 
 func (o GadgetListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
-	return field(o, "Metadata").(metav1.ListMetaPtrOutput)
+	return metav1.ListMetaPtrOutput{OutputState: field(o, "Metadata")}
 }
 
 // GadgetPatchType is the resolved value of [GadgetPatchTypeArgs].
@@ -290,21 +290,21 @@ type GadgetPatchTypeInput interface {
 }
 
 func (GadgetPatchTypeArgs) ElementType() reflect.Type {
-	return reflect.TypeOf((*GadgetPatchType)(nil)).Elem()
+	return typeOf((*GadgetPatchType)(nil))
 }
 
 func (v GadgetPatchTypeArgs) ToGadgetPatchTypeOutput() GadgetPatchTypeOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(GadgetPatchTypeOutput)
+	return GadgetPatchTypeOutput{output(background, v)}
 }
 
 func (v GadgetPatchTypeArgs) ToGadgetPatchTypeOutputWithContext(ctx context.Context) GadgetPatchTypeOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(GadgetPatchTypeOutput)
+	return GadgetPatchTypeOutput{output(ctx, v)}
 }
 
 type GadgetPatchTypeOutput struct{ *pulumi.OutputState }
 
 func (GadgetPatchTypeOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*GadgetPatchType)(nil)).Elem()
+	return typeOf((*GadgetPatchType)(nil))
 }
 
 func (v GadgetPatchTypeOutput) ToGadgetPatchTypeOutput() GadgetPatchTypeOutput {
@@ -316,19 +316,19 @@ func (v GadgetPatchTypeOutput) ToGadgetPatchTypeOutputWithContext(ctx context.Co
 }
 
 func (o GadgetPatchTypeOutput) ApiVersion() pulumi.StringPtrOutput {
-	return field(o, "ApiVersion").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "ApiVersion")}
 }
 
 func (o GadgetPatchTypeOutput) Kind() pulumi.StringPtrOutput {
-	return field(o, "Kind").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Kind")}
 }
 
 func (o GadgetPatchTypeOutput) Metadata() metav1.ObjectMetaPatchPtrOutput {
-	return field(o, "Metadata").(metav1.ObjectMetaPatchPtrOutput)
+	return metav1.ObjectMetaPatchPtrOutput{OutputState: field(o, "Metadata")}
 }
 
 func (o GadgetPatchTypeOutput) Spec() GadgetSpecPtrOutput {
-	return field(o, "Spec").(GadgetSpecPtrOutput)
+	return GadgetSpecPtrOutput{field(o, "Spec")}
 }
 
 // GadgetSpec is the resolved value of [GadgetSpecArgs].
@@ -366,45 +366,45 @@ type GadgetSpecInput interface {
 }
 
 func (GadgetSpecArgs) ElementType() reflect.Type {
-	return reflect.TypeOf((*GadgetSpec)(nil)).Elem()
+	return typeOf((*GadgetSpec)(nil))
 }
 
 func (v GadgetSpecArgs) ToGadgetSpecOutput() GadgetSpecOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(GadgetSpecOutput)
+	return GadgetSpecOutput{output(background, v)}
 }
 
 func (v GadgetSpecArgs) ToGadgetSpecOutputWithContext(ctx context.Context) GadgetSpecOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(GadgetSpecOutput)
+	return GadgetSpecOutput{output(ctx, v)}
 }
 
 func (v GadgetSpecArgs) ToGadgetSpecPatchOutput() GadgetSpecOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(GadgetSpecOutput)
+	return GadgetSpecOutput{output(background, v)}
 }
 
 func (v GadgetSpecArgs) ToGadgetSpecPatchOutputWithContext(ctx context.Context) GadgetSpecOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(GadgetSpecOutput)
+	return GadgetSpecOutput{output(ctx, v)}
 }
 
 func (v GadgetSpecArgs) ToGadgetSpecPtrOutput() GadgetSpecPtrOutput {
-	return pointer(context.Background(), v).(GadgetSpecPtrOutput)
+	return GadgetSpecPtrOutput{pointer(background, v)}
 }
 
 func (v GadgetSpecArgs) ToGadgetSpecPtrOutputWithContext(ctx context.Context) GadgetSpecPtrOutput {
-	return pointer(ctx, v).(GadgetSpecPtrOutput)
+	return GadgetSpecPtrOutput{pointer(ctx, v)}
 }
 
 func (v GadgetSpecArgs) ToGadgetSpecPatchPtrOutput() GadgetSpecPtrOutput {
-	return pointer(context.Background(), v).(GadgetSpecPtrOutput)
+	return GadgetSpecPtrOutput{pointer(background, v)}
 }
 
 func (v GadgetSpecArgs) ToGadgetSpecPatchPtrOutputWithContext(ctx context.Context) GadgetSpecPtrOutput {
-	return pointer(ctx, v).(GadgetSpecPtrOutput)
+	return GadgetSpecPtrOutput{pointer(ctx, v)}
 }
 
 type GadgetSpecOutput struct{ *pulumi.OutputState }
 
 func (GadgetSpecOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*GadgetSpec)(nil)).Elem()
+	return typeOf((*GadgetSpec)(nil))
 }
 
 func (v GadgetSpecOutput) ToGadgetSpecOutput() GadgetSpecOutput {
@@ -424,39 +424,39 @@ func (v GadgetSpecOutput) ToGadgetSpecPatchOutputWithContext(ctx context.Context
 }
 
 func (v GadgetSpecOutput) ToGadgetSpecPtrOutput() GadgetSpecPtrOutput {
-	return pointer(context.Background(), v).(GadgetSpecPtrOutput)
+	return GadgetSpecPtrOutput{pointer(background, v)}
 }
 
 func (v GadgetSpecOutput) ToGadgetSpecPtrOutputWithContext(ctx context.Context) GadgetSpecPtrOutput {
-	return pointer(ctx, v).(GadgetSpecPtrOutput)
+	return GadgetSpecPtrOutput{pointer(ctx, v)}
 }
 
 func (v GadgetSpecOutput) ToGadgetSpecPatchPtrOutput() GadgetSpecPtrOutput {
-	return pointer(context.Background(), v).(GadgetSpecPtrOutput)
+	return GadgetSpecPtrOutput{pointer(background, v)}
 }
 
 func (v GadgetSpecOutput) ToGadgetSpecPatchPtrOutputWithContext(ctx context.Context) GadgetSpecPtrOutput {
-	return pointer(ctx, v).(GadgetSpecPtrOutput)
+	return GadgetSpecPtrOutput{pointer(ctx, v)}
 }
 
 func (o GadgetSpecOutput) Driver() pulumi.MapOutput {
-	return field(o, "Driver").(pulumi.MapOutput)
+	return pulumi.MapOutput{OutputState: field(o, "Driver")}
 }
 
 func (o GadgetSpecOutput) From() GadgetSpecToPtrOutput {
-	return field(o, "From").(GadgetSpecToPtrOutput)
+	return GadgetSpecToPtrOutput{field(o, "From")}
 }
 
 func (o GadgetSpecOutput) OnError() pulumi.StringPtrOutput {
-	return field(o, "OnError").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "OnError")}
 }
 
 func (o GadgetSpecOutput) Schedule() pulumi.StringPtrOutput {
-	return field(o, "Schedule").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Schedule")}
 }
 
 func (o GadgetSpecOutput) To() GadgetSpecToPtrOutput {
-	return field(o, "To").(GadgetSpecToPtrOutput)
+	return GadgetSpecToPtrOutput{field(o, "To")}
 }
 
 type GadgetSpecPtrInput interface {
@@ -475,29 +475,29 @@ func GadgetSpecPtr(v *GadgetSpecArgs) GadgetSpecPtrInput {
 }
 
 func (*ptrGadgetSpec) ElementType() reflect.Type {
-	return reflect.TypeOf((**GadgetSpec)(nil)).Elem()
+	return typeOf((**GadgetSpec)(nil))
 }
 
 func (v *ptrGadgetSpec) ToGadgetSpecPtrOutput() GadgetSpecPtrOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(GadgetSpecPtrOutput)
+	return GadgetSpecPtrOutput{output(background, v)}
 }
 
 func (v *ptrGadgetSpec) ToGadgetSpecPtrOutputWithContext(ctx context.Context) GadgetSpecPtrOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(GadgetSpecPtrOutput)
+	return GadgetSpecPtrOutput{output(ctx, v)}
 }
 
 func (v *ptrGadgetSpec) ToGadgetSpecPatchPtrOutput() GadgetSpecPtrOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(GadgetSpecPtrOutput)
+	return GadgetSpecPtrOutput{output(background, v)}
 }
 
 func (v *ptrGadgetSpec) ToGadgetSpecPatchPtrOutputWithContext(ctx context.Context) GadgetSpecPtrOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(GadgetSpecPtrOutput)
+	return GadgetSpecPtrOutput{output(ctx, v)}
 }
 
 type GadgetSpecPtrOutput struct{ *pulumi.OutputState }
 
 func (GadgetSpecPtrOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((**GadgetSpec)(nil)).Elem()
+	return typeOf((**GadgetSpec)(nil))
 }
 
 func (v GadgetSpecPtrOutput) ToGadgetSpecPtrOutput() GadgetSpecPtrOutput {
@@ -517,27 +517,27 @@ func (v GadgetSpecPtrOutput) ToGadgetSpecPatchPtrOutputWithContext(ctx context.C
 }
 
 func (o GadgetSpecPtrOutput) Elem() GadgetSpecOutput {
-	return elem(o).(GadgetSpecOutput)
+	return GadgetSpecOutput{elem(o)}
 }
 
 func (o GadgetSpecPtrOutput) Driver() pulumi.MapOutput {
-	return field(o, "Driver").(pulumi.MapOutput)
+	return pulumi.MapOutput{OutputState: field(o, "Driver")}
 }
 
 func (o GadgetSpecPtrOutput) From() GadgetSpecToPtrOutput {
-	return field(o, "From").(GadgetSpecToPtrOutput)
+	return GadgetSpecToPtrOutput{field(o, "From")}
 }
 
 func (o GadgetSpecPtrOutput) OnError() pulumi.StringPtrOutput {
-	return field(o, "OnError").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "OnError")}
 }
 
 func (o GadgetSpecPtrOutput) Schedule() pulumi.StringPtrOutput {
-	return field(o, "Schedule").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Schedule")}
 }
 
 func (o GadgetSpecPtrOutput) To() GadgetSpecToPtrOutput {
-	return field(o, "To").(GadgetSpecToPtrOutput)
+	return GadgetSpecToPtrOutput{field(o, "To")}
 }
 
 // GadgetSpecTo is the resolved value of [GadgetSpecToArgs].
@@ -569,77 +569,77 @@ type GadgetSpecToInput interface {
 }
 
 func (GadgetSpecToArgs) ElementType() reflect.Type {
-	return reflect.TypeOf((*GadgetSpecTo)(nil)).Elem()
+	return typeOf((*GadgetSpecTo)(nil))
 }
 
 func (v GadgetSpecToArgs) ToGadgetSpecToOutput() GadgetSpecToOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(GadgetSpecToOutput)
+	return GadgetSpecToOutput{output(background, v)}
 }
 
 func (v GadgetSpecToArgs) ToGadgetSpecToOutputWithContext(ctx context.Context) GadgetSpecToOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(GadgetSpecToOutput)
+	return GadgetSpecToOutput{output(ctx, v)}
 }
 
 func (v GadgetSpecToArgs) ToGadgetSpecFromOutput() GadgetSpecToOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(GadgetSpecToOutput)
+	return GadgetSpecToOutput{output(background, v)}
 }
 
 func (v GadgetSpecToArgs) ToGadgetSpecFromOutputWithContext(ctx context.Context) GadgetSpecToOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(GadgetSpecToOutput)
+	return GadgetSpecToOutput{output(ctx, v)}
 }
 
 func (v GadgetSpecToArgs) ToGadgetSpecFromPatchOutput() GadgetSpecToOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(GadgetSpecToOutput)
+	return GadgetSpecToOutput{output(background, v)}
 }
 
 func (v GadgetSpecToArgs) ToGadgetSpecFromPatchOutputWithContext(ctx context.Context) GadgetSpecToOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(GadgetSpecToOutput)
+	return GadgetSpecToOutput{output(ctx, v)}
 }
 
 func (v GadgetSpecToArgs) ToGadgetSpecToPatchOutput() GadgetSpecToOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(GadgetSpecToOutput)
+	return GadgetSpecToOutput{output(background, v)}
 }
 
 func (v GadgetSpecToArgs) ToGadgetSpecToPatchOutputWithContext(ctx context.Context) GadgetSpecToOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(GadgetSpecToOutput)
+	return GadgetSpecToOutput{output(ctx, v)}
 }
 
 func (v GadgetSpecToArgs) ToGadgetSpecToPtrOutput() GadgetSpecToPtrOutput {
-	return pointer(context.Background(), v).(GadgetSpecToPtrOutput)
+	return GadgetSpecToPtrOutput{pointer(background, v)}
 }
 
 func (v GadgetSpecToArgs) ToGadgetSpecToPtrOutputWithContext(ctx context.Context) GadgetSpecToPtrOutput {
-	return pointer(ctx, v).(GadgetSpecToPtrOutput)
+	return GadgetSpecToPtrOutput{pointer(ctx, v)}
 }
 
 func (v GadgetSpecToArgs) ToGadgetSpecFromPtrOutput() GadgetSpecToPtrOutput {
-	return pointer(context.Background(), v).(GadgetSpecToPtrOutput)
+	return GadgetSpecToPtrOutput{pointer(background, v)}
 }
 
 func (v GadgetSpecToArgs) ToGadgetSpecFromPtrOutputWithContext(ctx context.Context) GadgetSpecToPtrOutput {
-	return pointer(ctx, v).(GadgetSpecToPtrOutput)
+	return GadgetSpecToPtrOutput{pointer(ctx, v)}
 }
 
 func (v GadgetSpecToArgs) ToGadgetSpecFromPatchPtrOutput() GadgetSpecToPtrOutput {
-	return pointer(context.Background(), v).(GadgetSpecToPtrOutput)
+	return GadgetSpecToPtrOutput{pointer(background, v)}
 }
 
 func (v GadgetSpecToArgs) ToGadgetSpecFromPatchPtrOutputWithContext(ctx context.Context) GadgetSpecToPtrOutput {
-	return pointer(ctx, v).(GadgetSpecToPtrOutput)
+	return GadgetSpecToPtrOutput{pointer(ctx, v)}
 }
 
 func (v GadgetSpecToArgs) ToGadgetSpecToPatchPtrOutput() GadgetSpecToPtrOutput {
-	return pointer(context.Background(), v).(GadgetSpecToPtrOutput)
+	return GadgetSpecToPtrOutput{pointer(background, v)}
 }
 
 func (v GadgetSpecToArgs) ToGadgetSpecToPatchPtrOutputWithContext(ctx context.Context) GadgetSpecToPtrOutput {
-	return pointer(ctx, v).(GadgetSpecToPtrOutput)
+	return GadgetSpecToPtrOutput{pointer(ctx, v)}
 }
 
 type GadgetSpecToOutput struct{ *pulumi.OutputState }
 
 func (GadgetSpecToOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*GadgetSpecTo)(nil)).Elem()
+	return typeOf((*GadgetSpecTo)(nil))
 }
 
 func (v GadgetSpecToOutput) ToGadgetSpecToOutput() GadgetSpecToOutput {
@@ -675,43 +675,43 @@ func (v GadgetSpecToOutput) ToGadgetSpecToPatchOutputWithContext(ctx context.Con
 }
 
 func (v GadgetSpecToOutput) ToGadgetSpecToPtrOutput() GadgetSpecToPtrOutput {
-	return pointer(context.Background(), v).(GadgetSpecToPtrOutput)
+	return GadgetSpecToPtrOutput{pointer(background, v)}
 }
 
 func (v GadgetSpecToOutput) ToGadgetSpecToPtrOutputWithContext(ctx context.Context) GadgetSpecToPtrOutput {
-	return pointer(ctx, v).(GadgetSpecToPtrOutput)
+	return GadgetSpecToPtrOutput{pointer(ctx, v)}
 }
 
 func (v GadgetSpecToOutput) ToGadgetSpecFromPtrOutput() GadgetSpecToPtrOutput {
-	return pointer(context.Background(), v).(GadgetSpecToPtrOutput)
+	return GadgetSpecToPtrOutput{pointer(background, v)}
 }
 
 func (v GadgetSpecToOutput) ToGadgetSpecFromPtrOutputWithContext(ctx context.Context) GadgetSpecToPtrOutput {
-	return pointer(ctx, v).(GadgetSpecToPtrOutput)
+	return GadgetSpecToPtrOutput{pointer(ctx, v)}
 }
 
 func (v GadgetSpecToOutput) ToGadgetSpecFromPatchPtrOutput() GadgetSpecToPtrOutput {
-	return pointer(context.Background(), v).(GadgetSpecToPtrOutput)
+	return GadgetSpecToPtrOutput{pointer(background, v)}
 }
 
 func (v GadgetSpecToOutput) ToGadgetSpecFromPatchPtrOutputWithContext(ctx context.Context) GadgetSpecToPtrOutput {
-	return pointer(ctx, v).(GadgetSpecToPtrOutput)
+	return GadgetSpecToPtrOutput{pointer(ctx, v)}
 }
 
 func (v GadgetSpecToOutput) ToGadgetSpecToPatchPtrOutput() GadgetSpecToPtrOutput {
-	return pointer(context.Background(), v).(GadgetSpecToPtrOutput)
+	return GadgetSpecToPtrOutput{pointer(background, v)}
 }
 
 func (v GadgetSpecToOutput) ToGadgetSpecToPatchPtrOutputWithContext(ctx context.Context) GadgetSpecToPtrOutput {
-	return pointer(ctx, v).(GadgetSpecToPtrOutput)
+	return GadgetSpecToPtrOutput{pointer(ctx, v)}
 }
 
 func (o GadgetSpecToOutput) TokenSecretName() pulumi.StringPtrOutput {
-	return field(o, "TokenSecretName").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "TokenSecretName")}
 }
 
 func (o GadgetSpecToOutput) Url() pulumi.StringPtrOutput {
-	return field(o, "Url").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Url")}
 }
 
 type GadgetSpecToPtrInput interface {
@@ -734,45 +734,45 @@ func GadgetSpecToPtr(v *GadgetSpecToArgs) GadgetSpecToPtrInput {
 }
 
 func (*ptrGadgetSpecTo) ElementType() reflect.Type {
-	return reflect.TypeOf((**GadgetSpecTo)(nil)).Elem()
+	return typeOf((**GadgetSpecTo)(nil))
 }
 
 func (v *ptrGadgetSpecTo) ToGadgetSpecToPtrOutput() GadgetSpecToPtrOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(GadgetSpecToPtrOutput)
+	return GadgetSpecToPtrOutput{output(background, v)}
 }
 
 func (v *ptrGadgetSpecTo) ToGadgetSpecToPtrOutputWithContext(ctx context.Context) GadgetSpecToPtrOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(GadgetSpecToPtrOutput)
+	return GadgetSpecToPtrOutput{output(ctx, v)}
 }
 
 func (v *ptrGadgetSpecTo) ToGadgetSpecFromPtrOutput() GadgetSpecToPtrOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(GadgetSpecToPtrOutput)
+	return GadgetSpecToPtrOutput{output(background, v)}
 }
 
 func (v *ptrGadgetSpecTo) ToGadgetSpecFromPtrOutputWithContext(ctx context.Context) GadgetSpecToPtrOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(GadgetSpecToPtrOutput)
+	return GadgetSpecToPtrOutput{output(ctx, v)}
 }
 
 func (v *ptrGadgetSpecTo) ToGadgetSpecFromPatchPtrOutput() GadgetSpecToPtrOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(GadgetSpecToPtrOutput)
+	return GadgetSpecToPtrOutput{output(background, v)}
 }
 
 func (v *ptrGadgetSpecTo) ToGadgetSpecFromPatchPtrOutputWithContext(ctx context.Context) GadgetSpecToPtrOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(GadgetSpecToPtrOutput)
+	return GadgetSpecToPtrOutput{output(ctx, v)}
 }
 
 func (v *ptrGadgetSpecTo) ToGadgetSpecToPatchPtrOutput() GadgetSpecToPtrOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(GadgetSpecToPtrOutput)
+	return GadgetSpecToPtrOutput{output(background, v)}
 }
 
 func (v *ptrGadgetSpecTo) ToGadgetSpecToPatchPtrOutputWithContext(ctx context.Context) GadgetSpecToPtrOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(GadgetSpecToPtrOutput)
+	return GadgetSpecToPtrOutput{output(ctx, v)}
 }
 
 type GadgetSpecToPtrOutput struct{ *pulumi.OutputState }
 
 func (GadgetSpecToPtrOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((**GadgetSpecTo)(nil)).Elem()
+	return typeOf((**GadgetSpecTo)(nil))
 }
 
 func (v GadgetSpecToPtrOutput) ToGadgetSpecToPtrOutput() GadgetSpecToPtrOutput {
@@ -808,15 +808,15 @@ func (v GadgetSpecToPtrOutput) ToGadgetSpecToPatchPtrOutputWithContext(ctx conte
 }
 
 func (o GadgetSpecToPtrOutput) Elem() GadgetSpecToOutput {
-	return elem(o).(GadgetSpecToOutput)
+	return GadgetSpecToOutput{elem(o)}
 }
 
 func (o GadgetSpecToPtrOutput) TokenSecretName() pulumi.StringPtrOutput {
-	return field(o, "TokenSecretName").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "TokenSecretName")}
 }
 
 func (o GadgetSpecToPtrOutput) Url() pulumi.StringPtrOutput {
-	return field(o, "Url").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Url")}
 }
 
 func init() {

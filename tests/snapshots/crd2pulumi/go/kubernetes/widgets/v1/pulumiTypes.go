@@ -41,29 +41,29 @@ type WidgetTypeInput interface {
 }
 
 func (WidgetTypeArgs) ElementType() reflect.Type {
-	return reflect.TypeOf((*WidgetType)(nil)).Elem()
+	return typeOf((*WidgetType)(nil))
 }
 
 func (v WidgetTypeArgs) ToWidgetTypeOutput() WidgetTypeOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetTypeOutput)
+	return WidgetTypeOutput{output(background, v)}
 }
 
 func (v WidgetTypeArgs) ToWidgetTypeOutputWithContext(ctx context.Context) WidgetTypeOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetTypeOutput)
+	return WidgetTypeOutput{output(ctx, v)}
 }
 
 func (v WidgetTypeArgs) ToWidgetTypePtrOutput() WidgetTypePtrOutput {
-	return pointer(context.Background(), v).(WidgetTypePtrOutput)
+	return WidgetTypePtrOutput{pointer(background, v)}
 }
 
 func (v WidgetTypeArgs) ToWidgetTypePtrOutputWithContext(ctx context.Context) WidgetTypePtrOutput {
-	return pointer(ctx, v).(WidgetTypePtrOutput)
+	return WidgetTypePtrOutput{pointer(ctx, v)}
 }
 
 type WidgetTypeOutput struct{ *pulumi.OutputState }
 
 func (WidgetTypeOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*WidgetType)(nil)).Elem()
+	return typeOf((*WidgetType)(nil))
 }
 
 func (v WidgetTypeOutput) ToWidgetTypeOutput() WidgetTypeOutput {
@@ -75,31 +75,31 @@ func (v WidgetTypeOutput) ToWidgetTypeOutputWithContext(ctx context.Context) Wid
 }
 
 func (v WidgetTypeOutput) ToWidgetTypePtrOutput() WidgetTypePtrOutput {
-	return pointer(context.Background(), v).(WidgetTypePtrOutput)
+	return WidgetTypePtrOutput{pointer(background, v)}
 }
 
 func (v WidgetTypeOutput) ToWidgetTypePtrOutputWithContext(ctx context.Context) WidgetTypePtrOutput {
-	return pointer(ctx, v).(WidgetTypePtrOutput)
+	return WidgetTypePtrOutput{pointer(ctx, v)}
 }
 
 func (o WidgetTypeOutput) ApiVersion() pulumi.StringPtrOutput {
-	return field(o, "ApiVersion").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "ApiVersion")}
 }
 
 func (o WidgetTypeOutput) Kind() pulumi.StringPtrOutput {
-	return field(o, "Kind").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Kind")}
 }
 
 func (o WidgetTypeOutput) Metadata() metav1.ObjectMetaPtrOutput {
-	return field(o, "Metadata").(metav1.ObjectMetaPtrOutput)
+	return metav1.ObjectMetaPtrOutput{OutputState: field(o, "Metadata")}
 }
 
 func (o WidgetTypeOutput) Spec() WidgetSpecPtrOutput {
-	return field(o, "Spec").(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{field(o, "Spec")}
 }
 
 func (o WidgetTypeOutput) Status() WidgetStatusPtrOutput {
-	return field(o, "Status").(WidgetStatusPtrOutput)
+	return WidgetStatusPtrOutput{field(o, "Status")}
 }
 
 type WidgetTypePtrInput interface {
@@ -116,21 +116,21 @@ func WidgetTypePtr(v *WidgetTypeArgs) WidgetTypePtrInput {
 }
 
 func (*ptrWidgetType) ElementType() reflect.Type {
-	return reflect.TypeOf((**WidgetType)(nil)).Elem()
+	return typeOf((**WidgetType)(nil))
 }
 
 func (v *ptrWidgetType) ToWidgetTypePtrOutput() WidgetTypePtrOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetTypePtrOutput)
+	return WidgetTypePtrOutput{output(background, v)}
 }
 
 func (v *ptrWidgetType) ToWidgetTypePtrOutputWithContext(ctx context.Context) WidgetTypePtrOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetTypePtrOutput)
+	return WidgetTypePtrOutput{output(ctx, v)}
 }
 
 type WidgetTypePtrOutput struct{ *pulumi.OutputState }
 
 func (WidgetTypePtrOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((**WidgetType)(nil)).Elem()
+	return typeOf((**WidgetType)(nil))
 }
 
 func (v WidgetTypePtrOutput) ToWidgetTypePtrOutput() WidgetTypePtrOutput {
@@ -142,27 +142,27 @@ func (v WidgetTypePtrOutput) ToWidgetTypePtrOutputWithContext(ctx context.Contex
 }
 
 func (o WidgetTypePtrOutput) Elem() WidgetTypeOutput {
-	return elem(o).(WidgetTypeOutput)
+	return WidgetTypeOutput{elem(o)}
 }
 
 func (o WidgetTypePtrOutput) ApiVersion() pulumi.StringPtrOutput {
-	return field(o, "ApiVersion").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "ApiVersion")}
 }
 
 func (o WidgetTypePtrOutput) Kind() pulumi.StringPtrOutput {
-	return field(o, "Kind").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Kind")}
 }
 
 func (o WidgetTypePtrOutput) Metadata() metav1.ObjectMetaPtrOutput {
-	return field(o, "Metadata").(metav1.ObjectMetaPtrOutput)
+	return metav1.ObjectMetaPtrOutput{OutputState: field(o, "Metadata")}
 }
 
 func (o WidgetTypePtrOutput) Spec() WidgetSpecPtrOutput {
-	return field(o, "Spec").(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{field(o, "Spec")}
 }
 
 func (o WidgetTypePtrOutput) Status() WidgetStatusPtrOutput {
-	return field(o, "Status").(WidgetStatusPtrOutput)
+	return WidgetStatusPtrOutput{field(o, "Status")}
 }
 
 type WidgetTypeArrayInput interface {
@@ -175,21 +175,21 @@ type WidgetTypeArrayInput interface {
 type WidgetTypeArray []WidgetTypeInput
 
 func (WidgetTypeArray) ElementType() reflect.Type {
-	return reflect.TypeOf((*[]WidgetType)(nil)).Elem()
+	return typeOf((*[]WidgetType)(nil))
 }
 
 func (v WidgetTypeArray) ToWidgetTypeArrayOutput() WidgetTypeArrayOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetTypeArrayOutput)
+	return WidgetTypeArrayOutput{output(background, v)}
 }
 
 func (v WidgetTypeArray) ToWidgetTypeArrayOutputWithContext(ctx context.Context) WidgetTypeArrayOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetTypeArrayOutput)
+	return WidgetTypeArrayOutput{output(ctx, v)}
 }
 
 type WidgetTypeArrayOutput struct{ *pulumi.OutputState }
 
 func (WidgetTypeArrayOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*[]WidgetType)(nil)).Elem()
+	return typeOf((*[]WidgetType)(nil))
 }
 
 func (v WidgetTypeArrayOutput) ToWidgetTypeArrayOutput() WidgetTypeArrayOutput {
@@ -201,7 +201,7 @@ func (v WidgetTypeArrayOutput) ToWidgetTypeArrayOutputWithContext(ctx context.Co
 }
 
 func (o WidgetTypeArrayOutput) Index(i pulumi.IntInput) WidgetTypeOutput {
-	return index(o, i).(WidgetTypeOutput)
+	return WidgetTypeOutput{index(o, i)}
 }
 
 // WidgetListType is the resolved value of [WidgetListTypeArgs].
@@ -232,21 +232,21 @@ type WidgetListTypeInput interface {
 }
 
 func (WidgetListTypeArgs) ElementType() reflect.Type {
-	return reflect.TypeOf((*WidgetListType)(nil)).Elem()
+	return typeOf((*WidgetListType)(nil))
 }
 
 func (v WidgetListTypeArgs) ToWidgetListTypeOutput() WidgetListTypeOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetListTypeOutput)
+	return WidgetListTypeOutput{output(background, v)}
 }
 
 func (v WidgetListTypeArgs) ToWidgetListTypeOutputWithContext(ctx context.Context) WidgetListTypeOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetListTypeOutput)
+	return WidgetListTypeOutput{output(ctx, v)}
 }
 
 type WidgetListTypeOutput struct{ *pulumi.OutputState }
 
 func (WidgetListTypeOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*WidgetListType)(nil)).Elem()
+	return typeOf((*WidgetListType)(nil))
 }
 
 func (v WidgetListTypeOutput) ToWidgetListTypeOutput() WidgetListTypeOutput {
@@ -258,19 +258,19 @@ func (v WidgetListTypeOutput) ToWidgetListTypeOutputWithContext(ctx context.Cont
 }
 
 func (o WidgetListTypeOutput) ApiVersion() pulumi.StringPtrOutput {
-	return field(o, "ApiVersion").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "ApiVersion")}
 }
 
 func (o WidgetListTypeOutput) Items() WidgetTypeArrayOutput {
-	return field(o, "Items").(WidgetTypeArrayOutput)
+	return WidgetTypeArrayOutput{field(o, "Items")}
 }
 
 func (o WidgetListTypeOutput) Kind() pulumi.StringPtrOutput {
-	return field(o, "Kind").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Kind")}
 }
 
 func (o WidgetListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
-	return field(o, "Metadata").(metav1.ListMetaPtrOutput)
+	return metav1.ListMetaPtrOutput{OutputState: field(o, "Metadata")}
 }
 
 // WidgetPatchType is the resolved value of [WidgetPatchTypeArgs].
@@ -304,21 +304,21 @@ type WidgetPatchTypeInput interface {
 }
 
 func (WidgetPatchTypeArgs) ElementType() reflect.Type {
-	return reflect.TypeOf((*WidgetPatchType)(nil)).Elem()
+	return typeOf((*WidgetPatchType)(nil))
 }
 
 func (v WidgetPatchTypeArgs) ToWidgetPatchTypeOutput() WidgetPatchTypeOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetPatchTypeOutput)
+	return WidgetPatchTypeOutput{output(background, v)}
 }
 
 func (v WidgetPatchTypeArgs) ToWidgetPatchTypeOutputWithContext(ctx context.Context) WidgetPatchTypeOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetPatchTypeOutput)
+	return WidgetPatchTypeOutput{output(ctx, v)}
 }
 
 type WidgetPatchTypeOutput struct{ *pulumi.OutputState }
 
 func (WidgetPatchTypeOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*WidgetPatchType)(nil)).Elem()
+	return typeOf((*WidgetPatchType)(nil))
 }
 
 func (v WidgetPatchTypeOutput) ToWidgetPatchTypeOutput() WidgetPatchTypeOutput {
@@ -330,23 +330,23 @@ func (v WidgetPatchTypeOutput) ToWidgetPatchTypeOutputWithContext(ctx context.Co
 }
 
 func (o WidgetPatchTypeOutput) ApiVersion() pulumi.StringPtrOutput {
-	return field(o, "ApiVersion").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "ApiVersion")}
 }
 
 func (o WidgetPatchTypeOutput) Kind() pulumi.StringPtrOutput {
-	return field(o, "Kind").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Kind")}
 }
 
 func (o WidgetPatchTypeOutput) Metadata() metav1.ObjectMetaPatchPtrOutput {
-	return field(o, "Metadata").(metav1.ObjectMetaPatchPtrOutput)
+	return metav1.ObjectMetaPatchPtrOutput{OutputState: field(o, "Metadata")}
 }
 
 func (o WidgetPatchTypeOutput) Spec() WidgetSpecPtrOutput {
-	return field(o, "Spec").(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{field(o, "Spec")}
 }
 
 func (o WidgetPatchTypeOutput) Status() WidgetStatusPtrOutput {
-	return field(o, "Status").(WidgetStatusPtrOutput)
+	return WidgetStatusPtrOutput{field(o, "Status")}
 }
 
 // WidgetSpec is the resolved value of [WidgetSpecArgs].
@@ -388,45 +388,45 @@ type WidgetSpecInput interface {
 }
 
 func (WidgetSpecArgs) ElementType() reflect.Type {
-	return reflect.TypeOf((*WidgetSpec)(nil)).Elem()
+	return typeOf((*WidgetSpec)(nil))
 }
 
 func (v WidgetSpecArgs) ToWidgetSpecOutput() WidgetSpecOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetSpecOutput)
+	return WidgetSpecOutput{output(background, v)}
 }
 
 func (v WidgetSpecArgs) ToWidgetSpecOutputWithContext(ctx context.Context) WidgetSpecOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetSpecOutput)
+	return WidgetSpecOutput{output(ctx, v)}
 }
 
 func (v WidgetSpecArgs) ToWidgetSpecPatchOutput() WidgetSpecOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetSpecOutput)
+	return WidgetSpecOutput{output(background, v)}
 }
 
 func (v WidgetSpecArgs) ToWidgetSpecPatchOutputWithContext(ctx context.Context) WidgetSpecOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetSpecOutput)
+	return WidgetSpecOutput{output(ctx, v)}
 }
 
 func (v WidgetSpecArgs) ToWidgetSpecPtrOutput() WidgetSpecPtrOutput {
-	return pointer(context.Background(), v).(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{pointer(background, v)}
 }
 
 func (v WidgetSpecArgs) ToWidgetSpecPtrOutputWithContext(ctx context.Context) WidgetSpecPtrOutput {
-	return pointer(ctx, v).(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{pointer(ctx, v)}
 }
 
 func (v WidgetSpecArgs) ToWidgetSpecPatchPtrOutput() WidgetSpecPtrOutput {
-	return pointer(context.Background(), v).(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{pointer(background, v)}
 }
 
 func (v WidgetSpecArgs) ToWidgetSpecPatchPtrOutputWithContext(ctx context.Context) WidgetSpecPtrOutput {
-	return pointer(ctx, v).(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{pointer(ctx, v)}
 }
 
 type WidgetSpecOutput struct{ *pulumi.OutputState }
 
 func (WidgetSpecOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*WidgetSpec)(nil)).Elem()
+	return typeOf((*WidgetSpec)(nil))
 }
 
 func (v WidgetSpecOutput) ToWidgetSpecOutput() WidgetSpecOutput {
@@ -446,39 +446,39 @@ func (v WidgetSpecOutput) ToWidgetSpecPatchOutputWithContext(ctx context.Context
 }
 
 func (v WidgetSpecOutput) ToWidgetSpecPtrOutput() WidgetSpecPtrOutput {
-	return pointer(context.Background(), v).(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{pointer(background, v)}
 }
 
 func (v WidgetSpecOutput) ToWidgetSpecPtrOutputWithContext(ctx context.Context) WidgetSpecPtrOutput {
-	return pointer(ctx, v).(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{pointer(ctx, v)}
 }
 
 func (v WidgetSpecOutput) ToWidgetSpecPatchPtrOutput() WidgetSpecPtrOutput {
-	return pointer(context.Background(), v).(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{pointer(background, v)}
 }
 
 func (v WidgetSpecOutput) ToWidgetSpecPatchPtrOutputWithContext(ctx context.Context) WidgetSpecPtrOutput {
-	return pointer(ctx, v).(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{pointer(ctx, v)}
 }
 
 func (o WidgetSpecOutput) Caches() pulumi.StringMapMapOutput {
-	return field(o, "Caches").(pulumi.StringMapMapOutput)
+	return pulumi.StringMapMapOutput{OutputState: field(o, "Caches")}
 }
 
 func (o WidgetSpecOutput) Image() pulumi.StringPtrOutput {
-	return field(o, "Image").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Image")}
 }
 
 func (o WidgetSpecOutput) Ports() WidgetSpecPortsArrayOutput {
-	return field(o, "Ports").(WidgetSpecPortsArrayOutput)
+	return WidgetSpecPortsArrayOutput{field(o, "Ports")}
 }
 
 func (o WidgetSpecOutput) Replicas() pulumi.IntPtrOutput {
-	return field(o, "Replicas").(pulumi.IntPtrOutput)
+	return pulumi.IntPtrOutput{OutputState: field(o, "Replicas")}
 }
 
 func (o WidgetSpecOutput) Size() pulumi.StringPtrOutput {
-	return field(o, "Size").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Size")}
 }
 
 type WidgetSpecPtrInput interface {
@@ -497,29 +497,29 @@ func WidgetSpecPtr(v *WidgetSpecArgs) WidgetSpecPtrInput {
 }
 
 func (*ptrWidgetSpec) ElementType() reflect.Type {
-	return reflect.TypeOf((**WidgetSpec)(nil)).Elem()
+	return typeOf((**WidgetSpec)(nil))
 }
 
 func (v *ptrWidgetSpec) ToWidgetSpecPtrOutput() WidgetSpecPtrOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{output(background, v)}
 }
 
 func (v *ptrWidgetSpec) ToWidgetSpecPtrOutputWithContext(ctx context.Context) WidgetSpecPtrOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{output(ctx, v)}
 }
 
 func (v *ptrWidgetSpec) ToWidgetSpecPatchPtrOutput() WidgetSpecPtrOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{output(background, v)}
 }
 
 func (v *ptrWidgetSpec) ToWidgetSpecPatchPtrOutputWithContext(ctx context.Context) WidgetSpecPtrOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{output(ctx, v)}
 }
 
 type WidgetSpecPtrOutput struct{ *pulumi.OutputState }
 
 func (WidgetSpecPtrOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((**WidgetSpec)(nil)).Elem()
+	return typeOf((**WidgetSpec)(nil))
 }
 
 func (v WidgetSpecPtrOutput) ToWidgetSpecPtrOutput() WidgetSpecPtrOutput {
@@ -539,27 +539,27 @@ func (v WidgetSpecPtrOutput) ToWidgetSpecPatchPtrOutputWithContext(ctx context.C
 }
 
 func (o WidgetSpecPtrOutput) Elem() WidgetSpecOutput {
-	return elem(o).(WidgetSpecOutput)
+	return WidgetSpecOutput{elem(o)}
 }
 
 func (o WidgetSpecPtrOutput) Caches() pulumi.StringMapMapOutput {
-	return field(o, "Caches").(pulumi.StringMapMapOutput)
+	return pulumi.StringMapMapOutput{OutputState: field(o, "Caches")}
 }
 
 func (o WidgetSpecPtrOutput) Image() pulumi.StringPtrOutput {
-	return field(o, "Image").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Image")}
 }
 
 func (o WidgetSpecPtrOutput) Ports() WidgetSpecPortsArrayOutput {
-	return field(o, "Ports").(WidgetSpecPortsArrayOutput)
+	return WidgetSpecPortsArrayOutput{field(o, "Ports")}
 }
 
 func (o WidgetSpecPtrOutput) Replicas() pulumi.IntPtrOutput {
-	return field(o, "Replicas").(pulumi.IntPtrOutput)
+	return pulumi.IntPtrOutput{OutputState: field(o, "Replicas")}
 }
 
 func (o WidgetSpecPtrOutput) Size() pulumi.StringPtrOutput {
-	return field(o, "Size").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Size")}
 }
 
 // WidgetSpecPorts is the resolved value of [WidgetSpecPortsArgs].
@@ -589,29 +589,29 @@ type WidgetSpecPortsInput interface {
 }
 
 func (WidgetSpecPortsArgs) ElementType() reflect.Type {
-	return reflect.TypeOf((*WidgetSpecPorts)(nil)).Elem()
+	return typeOf((*WidgetSpecPorts)(nil))
 }
 
 func (v WidgetSpecPortsArgs) ToWidgetSpecPortsOutput() WidgetSpecPortsOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetSpecPortsOutput)
+	return WidgetSpecPortsOutput{output(background, v)}
 }
 
 func (v WidgetSpecPortsArgs) ToWidgetSpecPortsOutputWithContext(ctx context.Context) WidgetSpecPortsOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetSpecPortsOutput)
+	return WidgetSpecPortsOutput{output(ctx, v)}
 }
 
 func (v WidgetSpecPortsArgs) ToWidgetSpecPortsPatchOutput() WidgetSpecPortsOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetSpecPortsOutput)
+	return WidgetSpecPortsOutput{output(background, v)}
 }
 
 func (v WidgetSpecPortsArgs) ToWidgetSpecPortsPatchOutputWithContext(ctx context.Context) WidgetSpecPortsOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetSpecPortsOutput)
+	return WidgetSpecPortsOutput{output(ctx, v)}
 }
 
 type WidgetSpecPortsOutput struct{ *pulumi.OutputState }
 
 func (WidgetSpecPortsOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*WidgetSpecPorts)(nil)).Elem()
+	return typeOf((*WidgetSpecPorts)(nil))
 }
 
 func (v WidgetSpecPortsOutput) ToWidgetSpecPortsOutput() WidgetSpecPortsOutput {
@@ -631,11 +631,11 @@ func (v WidgetSpecPortsOutput) ToWidgetSpecPortsPatchOutputWithContext(ctx conte
 }
 
 func (o WidgetSpecPortsOutput) Name() pulumi.StringPtrOutput {
-	return field(o, "Name").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Name")}
 }
 
 func (o WidgetSpecPortsOutput) TargetPort() pulumi.AnyOutput {
-	return field(o, "TargetPort").(pulumi.AnyOutput)
+	return pulumi.AnyOutput{OutputState: field(o, "TargetPort")}
 }
 
 type WidgetSpecPortsArrayInput interface {
@@ -650,29 +650,29 @@ type WidgetSpecPortsArrayInput interface {
 type WidgetSpecPortsArray []WidgetSpecPortsInput
 
 func (WidgetSpecPortsArray) ElementType() reflect.Type {
-	return reflect.TypeOf((*[]WidgetSpecPorts)(nil)).Elem()
+	return typeOf((*[]WidgetSpecPorts)(nil))
 }
 
 func (v WidgetSpecPortsArray) ToWidgetSpecPortsArrayOutput() WidgetSpecPortsArrayOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetSpecPortsArrayOutput)
+	return WidgetSpecPortsArrayOutput{output(background, v)}
 }
 
 func (v WidgetSpecPortsArray) ToWidgetSpecPortsArrayOutputWithContext(ctx context.Context) WidgetSpecPortsArrayOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetSpecPortsArrayOutput)
+	return WidgetSpecPortsArrayOutput{output(ctx, v)}
 }
 
 func (v WidgetSpecPortsArray) ToWidgetSpecPortsPatchArrayOutput() WidgetSpecPortsArrayOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetSpecPortsArrayOutput)
+	return WidgetSpecPortsArrayOutput{output(background, v)}
 }
 
 func (v WidgetSpecPortsArray) ToWidgetSpecPortsPatchArrayOutputWithContext(ctx context.Context) WidgetSpecPortsArrayOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetSpecPortsArrayOutput)
+	return WidgetSpecPortsArrayOutput{output(ctx, v)}
 }
 
 type WidgetSpecPortsArrayOutput struct{ *pulumi.OutputState }
 
 func (WidgetSpecPortsArrayOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*[]WidgetSpecPorts)(nil)).Elem()
+	return typeOf((*[]WidgetSpecPorts)(nil))
 }
 
 func (v WidgetSpecPortsArrayOutput) ToWidgetSpecPortsArrayOutput() WidgetSpecPortsArrayOutput {
@@ -692,7 +692,7 @@ func (v WidgetSpecPortsArrayOutput) ToWidgetSpecPortsPatchArrayOutputWithContext
 }
 
 func (o WidgetSpecPortsArrayOutput) Index(i pulumi.IntInput) WidgetSpecPortsOutput {
-	return index(o, i).(WidgetSpecPortsOutput)
+	return WidgetSpecPortsOutput{index(o, i)}
 }
 
 // WidgetStatus is the resolved value of [WidgetStatusArgs].
@@ -716,45 +716,45 @@ type WidgetStatusInput interface {
 }
 
 func (WidgetStatusArgs) ElementType() reflect.Type {
-	return reflect.TypeOf((*WidgetStatus)(nil)).Elem()
+	return typeOf((*WidgetStatus)(nil))
 }
 
 func (v WidgetStatusArgs) ToWidgetStatusOutput() WidgetStatusOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetStatusOutput)
+	return WidgetStatusOutput{output(background, v)}
 }
 
 func (v WidgetStatusArgs) ToWidgetStatusOutputWithContext(ctx context.Context) WidgetStatusOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetStatusOutput)
+	return WidgetStatusOutput{output(ctx, v)}
 }
 
 func (v WidgetStatusArgs) ToWidgetStatusPatchOutput() WidgetStatusOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetStatusOutput)
+	return WidgetStatusOutput{output(background, v)}
 }
 
 func (v WidgetStatusArgs) ToWidgetStatusPatchOutputWithContext(ctx context.Context) WidgetStatusOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetStatusOutput)
+	return WidgetStatusOutput{output(ctx, v)}
 }
 
 func (v WidgetStatusArgs) ToWidgetStatusPtrOutput() WidgetStatusPtrOutput {
-	return pointer(context.Background(), v).(WidgetStatusPtrOutput)
+	return WidgetStatusPtrOutput{pointer(background, v)}
 }
 
 func (v WidgetStatusArgs) ToWidgetStatusPtrOutputWithContext(ctx context.Context) WidgetStatusPtrOutput {
-	return pointer(ctx, v).(WidgetStatusPtrOutput)
+	return WidgetStatusPtrOutput{pointer(ctx, v)}
 }
 
 func (v WidgetStatusArgs) ToWidgetStatusPatchPtrOutput() WidgetStatusPtrOutput {
-	return pointer(context.Background(), v).(WidgetStatusPtrOutput)
+	return WidgetStatusPtrOutput{pointer(background, v)}
 }
 
 func (v WidgetStatusArgs) ToWidgetStatusPatchPtrOutputWithContext(ctx context.Context) WidgetStatusPtrOutput {
-	return pointer(ctx, v).(WidgetStatusPtrOutput)
+	return WidgetStatusPtrOutput{pointer(ctx, v)}
 }
 
 type WidgetStatusOutput struct{ *pulumi.OutputState }
 
 func (WidgetStatusOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*WidgetStatus)(nil)).Elem()
+	return typeOf((*WidgetStatus)(nil))
 }
 
 func (v WidgetStatusOutput) ToWidgetStatusOutput() WidgetStatusOutput {
@@ -774,23 +774,23 @@ func (v WidgetStatusOutput) ToWidgetStatusPatchOutputWithContext(ctx context.Con
 }
 
 func (v WidgetStatusOutput) ToWidgetStatusPtrOutput() WidgetStatusPtrOutput {
-	return pointer(context.Background(), v).(WidgetStatusPtrOutput)
+	return WidgetStatusPtrOutput{pointer(background, v)}
 }
 
 func (v WidgetStatusOutput) ToWidgetStatusPtrOutputWithContext(ctx context.Context) WidgetStatusPtrOutput {
-	return pointer(ctx, v).(WidgetStatusPtrOutput)
+	return WidgetStatusPtrOutput{pointer(ctx, v)}
 }
 
 func (v WidgetStatusOutput) ToWidgetStatusPatchPtrOutput() WidgetStatusPtrOutput {
-	return pointer(context.Background(), v).(WidgetStatusPtrOutput)
+	return WidgetStatusPtrOutput{pointer(background, v)}
 }
 
 func (v WidgetStatusOutput) ToWidgetStatusPatchPtrOutputWithContext(ctx context.Context) WidgetStatusPtrOutput {
-	return pointer(ctx, v).(WidgetStatusPtrOutput)
+	return WidgetStatusPtrOutput{pointer(ctx, v)}
 }
 
 func (o WidgetStatusOutput) ReadyReplicas() pulumi.IntPtrOutput {
-	return field(o, "ReadyReplicas").(pulumi.IntPtrOutput)
+	return pulumi.IntPtrOutput{OutputState: field(o, "ReadyReplicas")}
 }
 
 type WidgetStatusPtrInput interface {
@@ -809,29 +809,29 @@ func WidgetStatusPtr(v *WidgetStatusArgs) WidgetStatusPtrInput {
 }
 
 func (*ptrWidgetStatus) ElementType() reflect.Type {
-	return reflect.TypeOf((**WidgetStatus)(nil)).Elem()
+	return typeOf((**WidgetStatus)(nil))
 }
 
 func (v *ptrWidgetStatus) ToWidgetStatusPtrOutput() WidgetStatusPtrOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetStatusPtrOutput)
+	return WidgetStatusPtrOutput{output(background, v)}
 }
 
 func (v *ptrWidgetStatus) ToWidgetStatusPtrOutputWithContext(ctx context.Context) WidgetStatusPtrOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetStatusPtrOutput)
+	return WidgetStatusPtrOutput{output(ctx, v)}
 }
 
 func (v *ptrWidgetStatus) ToWidgetStatusPatchPtrOutput() WidgetStatusPtrOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetStatusPtrOutput)
+	return WidgetStatusPtrOutput{output(background, v)}
 }
 
 func (v *ptrWidgetStatus) ToWidgetStatusPatchPtrOutputWithContext(ctx context.Context) WidgetStatusPtrOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetStatusPtrOutput)
+	return WidgetStatusPtrOutput{output(ctx, v)}
 }
 
 type WidgetStatusPtrOutput struct{ *pulumi.OutputState }
 
 func (WidgetStatusPtrOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((**WidgetStatus)(nil)).Elem()
+	return typeOf((**WidgetStatus)(nil))
 }
 
 func (v WidgetStatusPtrOutput) ToWidgetStatusPtrOutput() WidgetStatusPtrOutput {
@@ -851,11 +851,11 @@ func (v WidgetStatusPtrOutput) ToWidgetStatusPatchPtrOutputWithContext(ctx conte
 }
 
 func (o WidgetStatusPtrOutput) Elem() WidgetStatusOutput {
-	return elem(o).(WidgetStatusOutput)
+	return WidgetStatusOutput{elem(o)}
 }
 
 func (o WidgetStatusPtrOutput) ReadyReplicas() pulumi.IntPtrOutput {
-	return field(o, "ReadyReplicas").(pulumi.IntPtrOutput)
+	return pulumi.IntPtrOutput{OutputState: field(o, "ReadyReplicas")}
 }
 
 func init() {

@@ -59,7 +59,7 @@ func GetWidgetPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *
 type WidgetPatchState struct{}
 
 func (WidgetPatchState) ElementType() reflect.Type {
-	return reflect.TypeOf((*struct{})(nil)).Elem()
+	return typeOf((*struct{})(nil))
 }
 
 // WidgetPatchArgs are the arguments of [NewWidgetPatch].
@@ -82,7 +82,7 @@ type argsWidgetPatch struct {
 }
 
 func (WidgetPatchArgs) ElementType() reflect.Type {
-	return reflect.TypeOf((*argsWidgetPatch)(nil)).Elem()
+	return typeOf((*argsWidgetPatch)(nil))
 }
 
 type WidgetPatchInput interface {
@@ -93,21 +93,21 @@ type WidgetPatchInput interface {
 }
 
 func (*WidgetPatch) ElementType() reflect.Type {
-	return reflect.TypeOf((**WidgetPatch)(nil)).Elem()
+	return typeOf((**WidgetPatch)(nil))
 }
 
 func (v *WidgetPatch) ToWidgetPatchOutput() WidgetPatchOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetPatchOutput)
+	return WidgetPatchOutput{output(background, v)}
 }
 
 func (v *WidgetPatch) ToWidgetPatchOutputWithContext(ctx context.Context) WidgetPatchOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetPatchOutput)
+	return WidgetPatchOutput{output(ctx, v)}
 }
 
 type WidgetPatchOutput struct{ *pulumi.OutputState }
 
 func (WidgetPatchOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((**WidgetPatch)(nil)).Elem()
+	return typeOf((**WidgetPatch)(nil))
 }
 
 func (v WidgetPatchOutput) ToWidgetPatchOutput() WidgetPatchOutput {
@@ -119,23 +119,23 @@ func (v WidgetPatchOutput) ToWidgetPatchOutputWithContext(ctx context.Context) W
 }
 
 func (o WidgetPatchOutput) ApiVersion() pulumi.StringPtrOutput {
-	return field(o, "ApiVersion").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "ApiVersion")}
 }
 
 func (o WidgetPatchOutput) Kind() pulumi.StringPtrOutput {
-	return field(o, "Kind").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Kind")}
 }
 
 func (o WidgetPatchOutput) Metadata() metav1.ObjectMetaPatchPtrOutput {
-	return field(o, "Metadata").(metav1.ObjectMetaPatchPtrOutput)
+	return metav1.ObjectMetaPatchPtrOutput{OutputState: field(o, "Metadata")}
 }
 
 func (o WidgetPatchOutput) Spec() WidgetSpecPtrOutput {
-	return field(o, "Spec").(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{field(o, "Spec")}
 }
 
 func (o WidgetPatchOutput) Status() WidgetStatusPtrOutput {
-	return field(o, "Status").(WidgetStatusPtrOutput)
+	return WidgetStatusPtrOutput{field(o, "Status")}
 }
 
 type WidgetPatchArrayInput interface {
@@ -148,21 +148,21 @@ type WidgetPatchArrayInput interface {
 type WidgetPatchArray []WidgetPatchInput
 
 func (WidgetPatchArray) ElementType() reflect.Type {
-	return reflect.TypeOf((*[]*WidgetPatch)(nil)).Elem()
+	return typeOf((*[]*WidgetPatch)(nil))
 }
 
 func (v WidgetPatchArray) ToWidgetPatchArrayOutput() WidgetPatchArrayOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetPatchArrayOutput)
+	return WidgetPatchArrayOutput{output(background, v)}
 }
 
 func (v WidgetPatchArray) ToWidgetPatchArrayOutputWithContext(ctx context.Context) WidgetPatchArrayOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetPatchArrayOutput)
+	return WidgetPatchArrayOutput{output(ctx, v)}
 }
 
 type WidgetPatchArrayOutput struct{ *pulumi.OutputState }
 
 func (WidgetPatchArrayOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*[]*WidgetPatch)(nil)).Elem()
+	return typeOf((*[]*WidgetPatch)(nil))
 }
 
 func (v WidgetPatchArrayOutput) ToWidgetPatchArrayOutput() WidgetPatchArrayOutput {
@@ -174,7 +174,7 @@ func (v WidgetPatchArrayOutput) ToWidgetPatchArrayOutputWithContext(ctx context.
 }
 
 func (o WidgetPatchArrayOutput) Index(i pulumi.IntInput) WidgetPatchOutput {
-	return index(o, i).(WidgetPatchOutput)
+	return WidgetPatchOutput{index(o, i)}
 }
 
 type WidgetPatchMapInput interface {
@@ -187,21 +187,21 @@ type WidgetPatchMapInput interface {
 type WidgetPatchMap map[string]WidgetPatchInput
 
 func (WidgetPatchMap) ElementType() reflect.Type {
-	return reflect.TypeOf((*map[string]*WidgetPatch)(nil)).Elem()
+	return typeOf((*map[string]*WidgetPatch)(nil))
 }
 
 func (v WidgetPatchMap) ToWidgetPatchMapOutput() WidgetPatchMapOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetPatchMapOutput)
+	return WidgetPatchMapOutput{output(background, v)}
 }
 
 func (v WidgetPatchMap) ToWidgetPatchMapOutputWithContext(ctx context.Context) WidgetPatchMapOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetPatchMapOutput)
+	return WidgetPatchMapOutput{output(ctx, v)}
 }
 
 type WidgetPatchMapOutput struct{ *pulumi.OutputState }
 
 func (WidgetPatchMapOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*map[string]*WidgetPatch)(nil)).Elem()
+	return typeOf((*map[string]*WidgetPatch)(nil))
 }
 
 func (v WidgetPatchMapOutput) ToWidgetPatchMapOutput() WidgetPatchMapOutput {
@@ -213,7 +213,7 @@ func (v WidgetPatchMapOutput) ToWidgetPatchMapOutputWithContext(ctx context.Cont
 }
 
 func (o WidgetPatchMapOutput) MapIndex(k pulumi.StringInput) WidgetPatchOutput {
-	return index(o, k).(WidgetPatchOutput)
+	return WidgetPatchOutput{index(o, k)}
 }
 
 func init() {

@@ -38,29 +38,29 @@ type WidgetTypeInput interface {
 }
 
 func (WidgetTypeArgs) ElementType() reflect.Type {
-	return reflect.TypeOf((*WidgetType)(nil)).Elem()
+	return typeOf((*WidgetType)(nil))
 }
 
 func (v WidgetTypeArgs) ToWidgetTypeOutput() WidgetTypeOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetTypeOutput)
+	return WidgetTypeOutput{output(background, v)}
 }
 
 func (v WidgetTypeArgs) ToWidgetTypeOutputWithContext(ctx context.Context) WidgetTypeOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetTypeOutput)
+	return WidgetTypeOutput{output(ctx, v)}
 }
 
 func (v WidgetTypeArgs) ToWidgetTypePtrOutput() WidgetTypePtrOutput {
-	return pointer(context.Background(), v).(WidgetTypePtrOutput)
+	return WidgetTypePtrOutput{pointer(background, v)}
 }
 
 func (v WidgetTypeArgs) ToWidgetTypePtrOutputWithContext(ctx context.Context) WidgetTypePtrOutput {
-	return pointer(ctx, v).(WidgetTypePtrOutput)
+	return WidgetTypePtrOutput{pointer(ctx, v)}
 }
 
 type WidgetTypeOutput struct{ *pulumi.OutputState }
 
 func (WidgetTypeOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*WidgetType)(nil)).Elem()
+	return typeOf((*WidgetType)(nil))
 }
 
 func (v WidgetTypeOutput) ToWidgetTypeOutput() WidgetTypeOutput {
@@ -72,27 +72,27 @@ func (v WidgetTypeOutput) ToWidgetTypeOutputWithContext(ctx context.Context) Wid
 }
 
 func (v WidgetTypeOutput) ToWidgetTypePtrOutput() WidgetTypePtrOutput {
-	return pointer(context.Background(), v).(WidgetTypePtrOutput)
+	return WidgetTypePtrOutput{pointer(background, v)}
 }
 
 func (v WidgetTypeOutput) ToWidgetTypePtrOutputWithContext(ctx context.Context) WidgetTypePtrOutput {
-	return pointer(ctx, v).(WidgetTypePtrOutput)
+	return WidgetTypePtrOutput{pointer(ctx, v)}
 }
 
 func (o WidgetTypeOutput) ApiVersion() pulumi.StringPtrOutput {
-	return field(o, "ApiVersion").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "ApiVersion")}
 }
 
 func (o WidgetTypeOutput) Kind() pulumi.StringPtrOutput {
-	return field(o, "Kind").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Kind")}
 }
 
 func (o WidgetTypeOutput) Metadata() metav1.ObjectMetaPtrOutput {
-	return field(o, "Metadata").(metav1.ObjectMetaPtrOutput)
+	return metav1.ObjectMetaPtrOutput{OutputState: field(o, "Metadata")}
 }
 
 func (o WidgetTypeOutput) Spec() WidgetSpecPtrOutput {
-	return field(o, "Spec").(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{field(o, "Spec")}
 }
 
 type WidgetTypePtrInput interface {
@@ -109,21 +109,21 @@ func WidgetTypePtr(v *WidgetTypeArgs) WidgetTypePtrInput {
 }
 
 func (*ptrWidgetType) ElementType() reflect.Type {
-	return reflect.TypeOf((**WidgetType)(nil)).Elem()
+	return typeOf((**WidgetType)(nil))
 }
 
 func (v *ptrWidgetType) ToWidgetTypePtrOutput() WidgetTypePtrOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetTypePtrOutput)
+	return WidgetTypePtrOutput{output(background, v)}
 }
 
 func (v *ptrWidgetType) ToWidgetTypePtrOutputWithContext(ctx context.Context) WidgetTypePtrOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetTypePtrOutput)
+	return WidgetTypePtrOutput{output(ctx, v)}
 }
 
 type WidgetTypePtrOutput struct{ *pulumi.OutputState }
 
 func (WidgetTypePtrOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((**WidgetType)(nil)).Elem()
+	return typeOf((**WidgetType)(nil))
 }
 
 func (v WidgetTypePtrOutput) ToWidgetTypePtrOutput() WidgetTypePtrOutput {
@@ -135,23 +135,23 @@ func (v WidgetTypePtrOutput) ToWidgetTypePtrOutputWithContext(ctx context.Contex
 }
 
 func (o WidgetTypePtrOutput) Elem() WidgetTypeOutput {
-	return elem(o).(WidgetTypeOutput)
+	return WidgetTypeOutput{elem(o)}
 }
 
 func (o WidgetTypePtrOutput) ApiVersion() pulumi.StringPtrOutput {
-	return field(o, "ApiVersion").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "ApiVersion")}
 }
 
 func (o WidgetTypePtrOutput) Kind() pulumi.StringPtrOutput {
-	return field(o, "Kind").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Kind")}
 }
 
 func (o WidgetTypePtrOutput) Metadata() metav1.ObjectMetaPtrOutput {
-	return field(o, "Metadata").(metav1.ObjectMetaPtrOutput)
+	return metav1.ObjectMetaPtrOutput{OutputState: field(o, "Metadata")}
 }
 
 func (o WidgetTypePtrOutput) Spec() WidgetSpecPtrOutput {
-	return field(o, "Spec").(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{field(o, "Spec")}
 }
 
 type WidgetTypeArrayInput interface {
@@ -164,21 +164,21 @@ type WidgetTypeArrayInput interface {
 type WidgetTypeArray []WidgetTypeInput
 
 func (WidgetTypeArray) ElementType() reflect.Type {
-	return reflect.TypeOf((*[]WidgetType)(nil)).Elem()
+	return typeOf((*[]WidgetType)(nil))
 }
 
 func (v WidgetTypeArray) ToWidgetTypeArrayOutput() WidgetTypeArrayOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetTypeArrayOutput)
+	return WidgetTypeArrayOutput{output(background, v)}
 }
 
 func (v WidgetTypeArray) ToWidgetTypeArrayOutputWithContext(ctx context.Context) WidgetTypeArrayOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetTypeArrayOutput)
+	return WidgetTypeArrayOutput{output(ctx, v)}
 }
 
 type WidgetTypeArrayOutput struct{ *pulumi.OutputState }
 
 func (WidgetTypeArrayOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*[]WidgetType)(nil)).Elem()
+	return typeOf((*[]WidgetType)(nil))
 }
 
 func (v WidgetTypeArrayOutput) ToWidgetTypeArrayOutput() WidgetTypeArrayOutput {
@@ -190,7 +190,7 @@ func (v WidgetTypeArrayOutput) ToWidgetTypeArrayOutputWithContext(ctx context.Co
 }
 
 func (o WidgetTypeArrayOutput) Index(i pulumi.IntInput) WidgetTypeOutput {
-	return index(o, i).(WidgetTypeOutput)
+	return WidgetTypeOutput{index(o, i)}
 }
 
 // WidgetListType is the resolved value of [WidgetListTypeArgs].
@@ -221,21 +221,21 @@ type WidgetListTypeInput interface {
 }
 
 func (WidgetListTypeArgs) ElementType() reflect.Type {
-	return reflect.TypeOf((*WidgetListType)(nil)).Elem()
+	return typeOf((*WidgetListType)(nil))
 }
 
 func (v WidgetListTypeArgs) ToWidgetListTypeOutput() WidgetListTypeOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetListTypeOutput)
+	return WidgetListTypeOutput{output(background, v)}
 }
 
 func (v WidgetListTypeArgs) ToWidgetListTypeOutputWithContext(ctx context.Context) WidgetListTypeOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetListTypeOutput)
+	return WidgetListTypeOutput{output(ctx, v)}
 }
 
 type WidgetListTypeOutput struct{ *pulumi.OutputState }
 
 func (WidgetListTypeOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*WidgetListType)(nil)).Elem()
+	return typeOf((*WidgetListType)(nil))
 }
 
 func (v WidgetListTypeOutput) ToWidgetListTypeOutput() WidgetListTypeOutput {
@@ -247,19 +247,19 @@ func (v WidgetListTypeOutput) ToWidgetListTypeOutputWithContext(ctx context.Cont
 }
 
 func (o WidgetListTypeOutput) ApiVersion() pulumi.StringPtrOutput {
-	return field(o, "ApiVersion").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "ApiVersion")}
 }
 
 func (o WidgetListTypeOutput) Items() WidgetTypeArrayOutput {
-	return field(o, "Items").(WidgetTypeArrayOutput)
+	return WidgetTypeArrayOutput{field(o, "Items")}
 }
 
 func (o WidgetListTypeOutput) Kind() pulumi.StringPtrOutput {
-	return field(o, "Kind").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Kind")}
 }
 
 func (o WidgetListTypeOutput) Metadata() metav1.ListMetaPtrOutput {
-	return field(o, "Metadata").(metav1.ListMetaPtrOutput)
+	return metav1.ListMetaPtrOutput{OutputState: field(o, "Metadata")}
 }
 
 // WidgetPatchType is the resolved value of [WidgetPatchTypeArgs].
@@ -290,21 +290,21 @@ type WidgetPatchTypeInput interface {
 }
 
 func (WidgetPatchTypeArgs) ElementType() reflect.Type {
-	return reflect.TypeOf((*WidgetPatchType)(nil)).Elem()
+	return typeOf((*WidgetPatchType)(nil))
 }
 
 func (v WidgetPatchTypeArgs) ToWidgetPatchTypeOutput() WidgetPatchTypeOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetPatchTypeOutput)
+	return WidgetPatchTypeOutput{output(background, v)}
 }
 
 func (v WidgetPatchTypeArgs) ToWidgetPatchTypeOutputWithContext(ctx context.Context) WidgetPatchTypeOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetPatchTypeOutput)
+	return WidgetPatchTypeOutput{output(ctx, v)}
 }
 
 type WidgetPatchTypeOutput struct{ *pulumi.OutputState }
 
 func (WidgetPatchTypeOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*WidgetPatchType)(nil)).Elem()
+	return typeOf((*WidgetPatchType)(nil))
 }
 
 func (v WidgetPatchTypeOutput) ToWidgetPatchTypeOutput() WidgetPatchTypeOutput {
@@ -316,19 +316,19 @@ func (v WidgetPatchTypeOutput) ToWidgetPatchTypeOutputWithContext(ctx context.Co
 }
 
 func (o WidgetPatchTypeOutput) ApiVersion() pulumi.StringPtrOutput {
-	return field(o, "ApiVersion").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "ApiVersion")}
 }
 
 func (o WidgetPatchTypeOutput) Kind() pulumi.StringPtrOutput {
-	return field(o, "Kind").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Kind")}
 }
 
 func (o WidgetPatchTypeOutput) Metadata() metav1.ObjectMetaPatchPtrOutput {
-	return field(o, "Metadata").(metav1.ObjectMetaPatchPtrOutput)
+	return metav1.ObjectMetaPatchPtrOutput{OutputState: field(o, "Metadata")}
 }
 
 func (o WidgetPatchTypeOutput) Spec() WidgetSpecPtrOutput {
-	return field(o, "Spec").(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{field(o, "Spec")}
 }
 
 // WidgetSpec is the resolved value of [WidgetSpecArgs].
@@ -355,45 +355,45 @@ type WidgetSpecInput interface {
 }
 
 func (WidgetSpecArgs) ElementType() reflect.Type {
-	return reflect.TypeOf((*WidgetSpec)(nil)).Elem()
+	return typeOf((*WidgetSpec)(nil))
 }
 
 func (v WidgetSpecArgs) ToWidgetSpecOutput() WidgetSpecOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetSpecOutput)
+	return WidgetSpecOutput{output(background, v)}
 }
 
 func (v WidgetSpecArgs) ToWidgetSpecOutputWithContext(ctx context.Context) WidgetSpecOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetSpecOutput)
+	return WidgetSpecOutput{output(ctx, v)}
 }
 
 func (v WidgetSpecArgs) ToWidgetSpecPatchOutput() WidgetSpecOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetSpecOutput)
+	return WidgetSpecOutput{output(background, v)}
 }
 
 func (v WidgetSpecArgs) ToWidgetSpecPatchOutputWithContext(ctx context.Context) WidgetSpecOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetSpecOutput)
+	return WidgetSpecOutput{output(ctx, v)}
 }
 
 func (v WidgetSpecArgs) ToWidgetSpecPtrOutput() WidgetSpecPtrOutput {
-	return pointer(context.Background(), v).(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{pointer(background, v)}
 }
 
 func (v WidgetSpecArgs) ToWidgetSpecPtrOutputWithContext(ctx context.Context) WidgetSpecPtrOutput {
-	return pointer(ctx, v).(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{pointer(ctx, v)}
 }
 
 func (v WidgetSpecArgs) ToWidgetSpecPatchPtrOutput() WidgetSpecPtrOutput {
-	return pointer(context.Background(), v).(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{pointer(background, v)}
 }
 
 func (v WidgetSpecArgs) ToWidgetSpecPatchPtrOutputWithContext(ctx context.Context) WidgetSpecPtrOutput {
-	return pointer(ctx, v).(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{pointer(ctx, v)}
 }
 
 type WidgetSpecOutput struct{ *pulumi.OutputState }
 
 func (WidgetSpecOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*WidgetSpec)(nil)).Elem()
+	return typeOf((*WidgetSpec)(nil))
 }
 
 func (v WidgetSpecOutput) ToWidgetSpecOutput() WidgetSpecOutput {
@@ -413,27 +413,27 @@ func (v WidgetSpecOutput) ToWidgetSpecPatchOutputWithContext(ctx context.Context
 }
 
 func (v WidgetSpecOutput) ToWidgetSpecPtrOutput() WidgetSpecPtrOutput {
-	return pointer(context.Background(), v).(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{pointer(background, v)}
 }
 
 func (v WidgetSpecOutput) ToWidgetSpecPtrOutputWithContext(ctx context.Context) WidgetSpecPtrOutput {
-	return pointer(ctx, v).(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{pointer(ctx, v)}
 }
 
 func (v WidgetSpecOutput) ToWidgetSpecPatchPtrOutput() WidgetSpecPtrOutput {
-	return pointer(context.Background(), v).(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{pointer(background, v)}
 }
 
 func (v WidgetSpecOutput) ToWidgetSpecPatchPtrOutputWithContext(ctx context.Context) WidgetSpecPtrOutput {
-	return pointer(ctx, v).(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{pointer(ctx, v)}
 }
 
 func (o WidgetSpecOutput) Count() pulumi.IntPtrOutput {
-	return field(o, "Count").(pulumi.IntPtrOutput)
+	return pulumi.IntPtrOutput{OutputState: field(o, "Count")}
 }
 
 func (o WidgetSpecOutput) Image() pulumi.StringPtrOutput {
-	return field(o, "Image").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Image")}
 }
 
 type WidgetSpecPtrInput interface {
@@ -452,29 +452,29 @@ func WidgetSpecPtr(v *WidgetSpecArgs) WidgetSpecPtrInput {
 }
 
 func (*ptrWidgetSpec) ElementType() reflect.Type {
-	return reflect.TypeOf((**WidgetSpec)(nil)).Elem()
+	return typeOf((**WidgetSpec)(nil))
 }
 
 func (v *ptrWidgetSpec) ToWidgetSpecPtrOutput() WidgetSpecPtrOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{output(background, v)}
 }
 
 func (v *ptrWidgetSpec) ToWidgetSpecPtrOutputWithContext(ctx context.Context) WidgetSpecPtrOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{output(ctx, v)}
 }
 
 func (v *ptrWidgetSpec) ToWidgetSpecPatchPtrOutput() WidgetSpecPtrOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{output(background, v)}
 }
 
 func (v *ptrWidgetSpec) ToWidgetSpecPatchPtrOutputWithContext(ctx context.Context) WidgetSpecPtrOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{output(ctx, v)}
 }
 
 type WidgetSpecPtrOutput struct{ *pulumi.OutputState }
 
 func (WidgetSpecPtrOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((**WidgetSpec)(nil)).Elem()
+	return typeOf((**WidgetSpec)(nil))
 }
 
 func (v WidgetSpecPtrOutput) ToWidgetSpecPtrOutput() WidgetSpecPtrOutput {
@@ -494,15 +494,15 @@ func (v WidgetSpecPtrOutput) ToWidgetSpecPatchPtrOutputWithContext(ctx context.C
 }
 
 func (o WidgetSpecPtrOutput) Elem() WidgetSpecOutput {
-	return elem(o).(WidgetSpecOutput)
+	return WidgetSpecOutput{elem(o)}
 }
 
 func (o WidgetSpecPtrOutput) Count() pulumi.IntPtrOutput {
-	return field(o, "Count").(pulumi.IntPtrOutput)
+	return pulumi.IntPtrOutput{OutputState: field(o, "Count")}
 }
 
 func (o WidgetSpecPtrOutput) Image() pulumi.StringPtrOutput {
-	return field(o, "Image").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Image")}
 }
 
 func init() {

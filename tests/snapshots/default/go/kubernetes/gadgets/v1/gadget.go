@@ -56,7 +56,7 @@ func GetGadget(ctx *pulumi.Context, name string, id pulumi.IDInput, state *Gadge
 type GadgetState struct{}
 
 func (GadgetState) ElementType() reflect.Type {
-	return reflect.TypeOf((*struct{})(nil)).Elem()
+	return typeOf((*struct{})(nil))
 }
 
 // DecodeOutputs fills in the typed outputs that Pulumi cannot. The SDK calls it itself.
@@ -84,7 +84,7 @@ type argsGadget struct {
 }
 
 func (GadgetArgs) ElementType() reflect.Type {
-	return reflect.TypeOf((*argsGadget)(nil)).Elem()
+	return typeOf((*argsGadget)(nil))
 }
 
 type GadgetInput interface {
@@ -95,21 +95,21 @@ type GadgetInput interface {
 }
 
 func (*Gadget) ElementType() reflect.Type {
-	return reflect.TypeOf((**Gadget)(nil)).Elem()
+	return typeOf((**Gadget)(nil))
 }
 
 func (v *Gadget) ToGadgetOutput() GadgetOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(GadgetOutput)
+	return GadgetOutput{output(background, v)}
 }
 
 func (v *Gadget) ToGadgetOutputWithContext(ctx context.Context) GadgetOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(GadgetOutput)
+	return GadgetOutput{output(ctx, v)}
 }
 
 type GadgetOutput struct{ *pulumi.OutputState }
 
 func (GadgetOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((**Gadget)(nil)).Elem()
+	return typeOf((**Gadget)(nil))
 }
 
 func (v GadgetOutput) ToGadgetOutput() GadgetOutput {
@@ -121,19 +121,19 @@ func (v GadgetOutput) ToGadgetOutputWithContext(ctx context.Context) GadgetOutpu
 }
 
 func (o GadgetOutput) ApiVersion() pulumi.StringOutput {
-	return field(o, "ApiVersion").(pulumi.StringOutput)
+	return pulumi.StringOutput{OutputState: field(o, "ApiVersion")}
 }
 
 func (o GadgetOutput) Kind() pulumi.StringOutput {
-	return field(o, "Kind").(pulumi.StringOutput)
+	return pulumi.StringOutput{OutputState: field(o, "Kind")}
 }
 
 func (o GadgetOutput) Metadata() metav1.ObjectMetaOutput {
-	return field(o, "Metadata").(metav1.ObjectMetaOutput)
+	return metav1.ObjectMetaOutput{OutputState: field(o, "Metadata")}
 }
 
 func (o GadgetOutput) Spec() GadgetSpecOutput {
-	return field(o, "Spec").(GadgetSpecOutput)
+	return GadgetSpecOutput{field(o, "Spec")}
 }
 
 type GadgetArrayInput interface {
@@ -146,21 +146,21 @@ type GadgetArrayInput interface {
 type GadgetArray []GadgetInput
 
 func (GadgetArray) ElementType() reflect.Type {
-	return reflect.TypeOf((*[]*Gadget)(nil)).Elem()
+	return typeOf((*[]*Gadget)(nil))
 }
 
 func (v GadgetArray) ToGadgetArrayOutput() GadgetArrayOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(GadgetArrayOutput)
+	return GadgetArrayOutput{output(background, v)}
 }
 
 func (v GadgetArray) ToGadgetArrayOutputWithContext(ctx context.Context) GadgetArrayOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(GadgetArrayOutput)
+	return GadgetArrayOutput{output(ctx, v)}
 }
 
 type GadgetArrayOutput struct{ *pulumi.OutputState }
 
 func (GadgetArrayOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*[]*Gadget)(nil)).Elem()
+	return typeOf((*[]*Gadget)(nil))
 }
 
 func (v GadgetArrayOutput) ToGadgetArrayOutput() GadgetArrayOutput {
@@ -172,7 +172,7 @@ func (v GadgetArrayOutput) ToGadgetArrayOutputWithContext(ctx context.Context) G
 }
 
 func (o GadgetArrayOutput) Index(i pulumi.IntInput) GadgetOutput {
-	return index(o, i).(GadgetOutput)
+	return GadgetOutput{index(o, i)}
 }
 
 type GadgetMapInput interface {
@@ -185,21 +185,21 @@ type GadgetMapInput interface {
 type GadgetMap map[string]GadgetInput
 
 func (GadgetMap) ElementType() reflect.Type {
-	return reflect.TypeOf((*map[string]*Gadget)(nil)).Elem()
+	return typeOf((*map[string]*Gadget)(nil))
 }
 
 func (v GadgetMap) ToGadgetMapOutput() GadgetMapOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(GadgetMapOutput)
+	return GadgetMapOutput{output(background, v)}
 }
 
 func (v GadgetMap) ToGadgetMapOutputWithContext(ctx context.Context) GadgetMapOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(GadgetMapOutput)
+	return GadgetMapOutput{output(ctx, v)}
 }
 
 type GadgetMapOutput struct{ *pulumi.OutputState }
 
 func (GadgetMapOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*map[string]*Gadget)(nil)).Elem()
+	return typeOf((*map[string]*Gadget)(nil))
 }
 
 func (v GadgetMapOutput) ToGadgetMapOutput() GadgetMapOutput {
@@ -211,7 +211,7 @@ func (v GadgetMapOutput) ToGadgetMapOutputWithContext(ctx context.Context) Gadge
 }
 
 func (o GadgetMapOutput) MapIndex(k pulumi.StringInput) GadgetOutput {
-	return index(o, k).(GadgetOutput)
+	return GadgetOutput{index(o, k)}
 }
 
 func init() {

@@ -58,7 +58,7 @@ func GetGadgetPatch(ctx *pulumi.Context, name string, id pulumi.IDInput, state *
 type GadgetPatchState struct{}
 
 func (GadgetPatchState) ElementType() reflect.Type {
-	return reflect.TypeOf((*struct{})(nil)).Elem()
+	return typeOf((*struct{})(nil))
 }
 
 // DecodeOutputs fills in the typed outputs that Pulumi cannot. The SDK calls it itself.
@@ -86,7 +86,7 @@ type argsGadgetPatch struct {
 }
 
 func (GadgetPatchArgs) ElementType() reflect.Type {
-	return reflect.TypeOf((*argsGadgetPatch)(nil)).Elem()
+	return typeOf((*argsGadgetPatch)(nil))
 }
 
 type GadgetPatchInput interface {
@@ -97,21 +97,21 @@ type GadgetPatchInput interface {
 }
 
 func (*GadgetPatch) ElementType() reflect.Type {
-	return reflect.TypeOf((**GadgetPatch)(nil)).Elem()
+	return typeOf((**GadgetPatch)(nil))
 }
 
 func (v *GadgetPatch) ToGadgetPatchOutput() GadgetPatchOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(GadgetPatchOutput)
+	return GadgetPatchOutput{output(background, v)}
 }
 
 func (v *GadgetPatch) ToGadgetPatchOutputWithContext(ctx context.Context) GadgetPatchOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(GadgetPatchOutput)
+	return GadgetPatchOutput{output(ctx, v)}
 }
 
 type GadgetPatchOutput struct{ *pulumi.OutputState }
 
 func (GadgetPatchOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((**GadgetPatch)(nil)).Elem()
+	return typeOf((**GadgetPatch)(nil))
 }
 
 func (v GadgetPatchOutput) ToGadgetPatchOutput() GadgetPatchOutput {
@@ -123,19 +123,19 @@ func (v GadgetPatchOutput) ToGadgetPatchOutputWithContext(ctx context.Context) G
 }
 
 func (o GadgetPatchOutput) ApiVersion() pulumi.StringPtrOutput {
-	return field(o, "ApiVersion").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "ApiVersion")}
 }
 
 func (o GadgetPatchOutput) Kind() pulumi.StringPtrOutput {
-	return field(o, "Kind").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Kind")}
 }
 
 func (o GadgetPatchOutput) Metadata() metav1.ObjectMetaPatchPtrOutput {
-	return field(o, "Metadata").(metav1.ObjectMetaPatchPtrOutput)
+	return metav1.ObjectMetaPatchPtrOutput{OutputState: field(o, "Metadata")}
 }
 
 func (o GadgetPatchOutput) Spec() GadgetSpecPatchPtrOutput {
-	return field(o, "Spec").(GadgetSpecPatchPtrOutput)
+	return GadgetSpecPatchPtrOutput{field(o, "Spec")}
 }
 
 type GadgetPatchArrayInput interface {
@@ -148,21 +148,21 @@ type GadgetPatchArrayInput interface {
 type GadgetPatchArray []GadgetPatchInput
 
 func (GadgetPatchArray) ElementType() reflect.Type {
-	return reflect.TypeOf((*[]*GadgetPatch)(nil)).Elem()
+	return typeOf((*[]*GadgetPatch)(nil))
 }
 
 func (v GadgetPatchArray) ToGadgetPatchArrayOutput() GadgetPatchArrayOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(GadgetPatchArrayOutput)
+	return GadgetPatchArrayOutput{output(background, v)}
 }
 
 func (v GadgetPatchArray) ToGadgetPatchArrayOutputWithContext(ctx context.Context) GadgetPatchArrayOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(GadgetPatchArrayOutput)
+	return GadgetPatchArrayOutput{output(ctx, v)}
 }
 
 type GadgetPatchArrayOutput struct{ *pulumi.OutputState }
 
 func (GadgetPatchArrayOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*[]*GadgetPatch)(nil)).Elem()
+	return typeOf((*[]*GadgetPatch)(nil))
 }
 
 func (v GadgetPatchArrayOutput) ToGadgetPatchArrayOutput() GadgetPatchArrayOutput {
@@ -174,7 +174,7 @@ func (v GadgetPatchArrayOutput) ToGadgetPatchArrayOutputWithContext(ctx context.
 }
 
 func (o GadgetPatchArrayOutput) Index(i pulumi.IntInput) GadgetPatchOutput {
-	return index(o, i).(GadgetPatchOutput)
+	return GadgetPatchOutput{index(o, i)}
 }
 
 type GadgetPatchMapInput interface {
@@ -187,21 +187,21 @@ type GadgetPatchMapInput interface {
 type GadgetPatchMap map[string]GadgetPatchInput
 
 func (GadgetPatchMap) ElementType() reflect.Type {
-	return reflect.TypeOf((*map[string]*GadgetPatch)(nil)).Elem()
+	return typeOf((*map[string]*GadgetPatch)(nil))
 }
 
 func (v GadgetPatchMap) ToGadgetPatchMapOutput() GadgetPatchMapOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(GadgetPatchMapOutput)
+	return GadgetPatchMapOutput{output(background, v)}
 }
 
 func (v GadgetPatchMap) ToGadgetPatchMapOutputWithContext(ctx context.Context) GadgetPatchMapOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(GadgetPatchMapOutput)
+	return GadgetPatchMapOutput{output(ctx, v)}
 }
 
 type GadgetPatchMapOutput struct{ *pulumi.OutputState }
 
 func (GadgetPatchMapOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*map[string]*GadgetPatch)(nil)).Elem()
+	return typeOf((*map[string]*GadgetPatch)(nil))
 }
 
 func (v GadgetPatchMapOutput) ToGadgetPatchMapOutput() GadgetPatchMapOutput {
@@ -213,7 +213,7 @@ func (v GadgetPatchMapOutput) ToGadgetPatchMapOutputWithContext(ctx context.Cont
 }
 
 func (o GadgetPatchMapOutput) MapIndex(k pulumi.StringInput) GadgetPatchOutput {
-	return index(o, k).(GadgetPatchOutput)
+	return GadgetPatchOutput{index(o, k)}
 }
 
 func init() {

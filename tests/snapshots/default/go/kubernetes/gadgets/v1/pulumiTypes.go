@@ -38,29 +38,29 @@ type GadgetTypeInput interface {
 }
 
 func (GadgetTypeArgs) ElementType() reflect.Type {
-	return reflect.TypeOf((*GadgetType)(nil)).Elem()
+	return typeOf((*GadgetType)(nil))
 }
 
 func (v GadgetTypeArgs) ToGadgetTypeOutput() GadgetTypeOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(GadgetTypeOutput)
+	return GadgetTypeOutput{output(background, v)}
 }
 
 func (v GadgetTypeArgs) ToGadgetTypeOutputWithContext(ctx context.Context) GadgetTypeOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(GadgetTypeOutput)
+	return GadgetTypeOutput{output(ctx, v)}
 }
 
 func (v GadgetTypeArgs) ToGadgetTypePtrOutput() GadgetTypePtrOutput {
-	return pointer(context.Background(), v).(GadgetTypePtrOutput)
+	return GadgetTypePtrOutput{pointer(background, v)}
 }
 
 func (v GadgetTypeArgs) ToGadgetTypePtrOutputWithContext(ctx context.Context) GadgetTypePtrOutput {
-	return pointer(ctx, v).(GadgetTypePtrOutput)
+	return GadgetTypePtrOutput{pointer(ctx, v)}
 }
 
 type GadgetTypeOutput struct{ *pulumi.OutputState }
 
 func (GadgetTypeOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*GadgetType)(nil)).Elem()
+	return typeOf((*GadgetType)(nil))
 }
 
 func (v GadgetTypeOutput) ToGadgetTypeOutput() GadgetTypeOutput {
@@ -72,27 +72,27 @@ func (v GadgetTypeOutput) ToGadgetTypeOutputWithContext(ctx context.Context) Gad
 }
 
 func (v GadgetTypeOutput) ToGadgetTypePtrOutput() GadgetTypePtrOutput {
-	return pointer(context.Background(), v).(GadgetTypePtrOutput)
+	return GadgetTypePtrOutput{pointer(background, v)}
 }
 
 func (v GadgetTypeOutput) ToGadgetTypePtrOutputWithContext(ctx context.Context) GadgetTypePtrOutput {
-	return pointer(ctx, v).(GadgetTypePtrOutput)
+	return GadgetTypePtrOutput{pointer(ctx, v)}
 }
 
 func (o GadgetTypeOutput) ApiVersion() pulumi.StringPtrOutput {
-	return field(o, "ApiVersion").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "ApiVersion")}
 }
 
 func (o GadgetTypeOutput) Kind() pulumi.StringPtrOutput {
-	return field(o, "Kind").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Kind")}
 }
 
 func (o GadgetTypeOutput) Metadata() metav1.ObjectMetaPtrOutput {
-	return field(o, "Metadata").(metav1.ObjectMetaPtrOutput)
+	return metav1.ObjectMetaPtrOutput{OutputState: field(o, "Metadata")}
 }
 
 func (o GadgetTypeOutput) Spec() GadgetSpecPtrOutput {
-	return field(o, "Spec").(GadgetSpecPtrOutput)
+	return GadgetSpecPtrOutput{field(o, "Spec")}
 }
 
 type GadgetTypePtrInput interface {
@@ -109,21 +109,21 @@ func GadgetTypePtr(v *GadgetTypeArgs) GadgetTypePtrInput {
 }
 
 func (*ptrGadgetType) ElementType() reflect.Type {
-	return reflect.TypeOf((**GadgetType)(nil)).Elem()
+	return typeOf((**GadgetType)(nil))
 }
 
 func (v *ptrGadgetType) ToGadgetTypePtrOutput() GadgetTypePtrOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(GadgetTypePtrOutput)
+	return GadgetTypePtrOutput{output(background, v)}
 }
 
 func (v *ptrGadgetType) ToGadgetTypePtrOutputWithContext(ctx context.Context) GadgetTypePtrOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(GadgetTypePtrOutput)
+	return GadgetTypePtrOutput{output(ctx, v)}
 }
 
 type GadgetTypePtrOutput struct{ *pulumi.OutputState }
 
 func (GadgetTypePtrOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((**GadgetType)(nil)).Elem()
+	return typeOf((**GadgetType)(nil))
 }
 
 func (v GadgetTypePtrOutput) ToGadgetTypePtrOutput() GadgetTypePtrOutput {
@@ -135,23 +135,23 @@ func (v GadgetTypePtrOutput) ToGadgetTypePtrOutputWithContext(ctx context.Contex
 }
 
 func (o GadgetTypePtrOutput) Elem() GadgetTypeOutput {
-	return elem(o).(GadgetTypeOutput)
+	return GadgetTypeOutput{elem(o)}
 }
 
 func (o GadgetTypePtrOutput) ApiVersion() pulumi.StringPtrOutput {
-	return field(o, "ApiVersion").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "ApiVersion")}
 }
 
 func (o GadgetTypePtrOutput) Kind() pulumi.StringPtrOutput {
-	return field(o, "Kind").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Kind")}
 }
 
 func (o GadgetTypePtrOutput) Metadata() metav1.ObjectMetaPtrOutput {
-	return field(o, "Metadata").(metav1.ObjectMetaPtrOutput)
+	return metav1.ObjectMetaPtrOutput{OutputState: field(o, "Metadata")}
 }
 
 func (o GadgetTypePtrOutput) Spec() GadgetSpecPtrOutput {
-	return field(o, "Spec").(GadgetSpecPtrOutput)
+	return GadgetSpecPtrOutput{field(o, "Spec")}
 }
 
 type GadgetTypeArrayInput interface {
@@ -164,21 +164,21 @@ type GadgetTypeArrayInput interface {
 type GadgetTypeArray []GadgetTypeInput
 
 func (GadgetTypeArray) ElementType() reflect.Type {
-	return reflect.TypeOf((*[]GadgetType)(nil)).Elem()
+	return typeOf((*[]GadgetType)(nil))
 }
 
 func (v GadgetTypeArray) ToGadgetTypeArrayOutput() GadgetTypeArrayOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(GadgetTypeArrayOutput)
+	return GadgetTypeArrayOutput{output(background, v)}
 }
 
 func (v GadgetTypeArray) ToGadgetTypeArrayOutputWithContext(ctx context.Context) GadgetTypeArrayOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(GadgetTypeArrayOutput)
+	return GadgetTypeArrayOutput{output(ctx, v)}
 }
 
 type GadgetTypeArrayOutput struct{ *pulumi.OutputState }
 
 func (GadgetTypeArrayOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*[]GadgetType)(nil)).Elem()
+	return typeOf((*[]GadgetType)(nil))
 }
 
 func (v GadgetTypeArrayOutput) ToGadgetTypeArrayOutput() GadgetTypeArrayOutput {
@@ -190,7 +190,7 @@ func (v GadgetTypeArrayOutput) ToGadgetTypeArrayOutputWithContext(ctx context.Co
 }
 
 func (o GadgetTypeArrayOutput) Index(i pulumi.IntInput) GadgetTypeOutput {
-	return index(o, i).(GadgetTypeOutput)
+	return GadgetTypeOutput{index(o, i)}
 }
 
 // GadgetSpec is the resolved value of [GadgetSpecArgs].
@@ -228,29 +228,29 @@ type GadgetSpecInput interface {
 }
 
 func (GadgetSpecArgs) ElementType() reflect.Type {
-	return reflect.TypeOf((*GadgetSpec)(nil)).Elem()
+	return typeOf((*GadgetSpec)(nil))
 }
 
 func (v GadgetSpecArgs) ToGadgetSpecOutput() GadgetSpecOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(GadgetSpecOutput)
+	return GadgetSpecOutput{output(background, v)}
 }
 
 func (v GadgetSpecArgs) ToGadgetSpecOutputWithContext(ctx context.Context) GadgetSpecOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(GadgetSpecOutput)
+	return GadgetSpecOutput{output(ctx, v)}
 }
 
 func (v GadgetSpecArgs) ToGadgetSpecPtrOutput() GadgetSpecPtrOutput {
-	return pointer(context.Background(), v).(GadgetSpecPtrOutput)
+	return GadgetSpecPtrOutput{pointer(background, v)}
 }
 
 func (v GadgetSpecArgs) ToGadgetSpecPtrOutputWithContext(ctx context.Context) GadgetSpecPtrOutput {
-	return pointer(ctx, v).(GadgetSpecPtrOutput)
+	return GadgetSpecPtrOutput{pointer(ctx, v)}
 }
 
 type GadgetSpecOutput struct{ *pulumi.OutputState }
 
 func (GadgetSpecOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*GadgetSpec)(nil)).Elem()
+	return typeOf((*GadgetSpec)(nil))
 }
 
 func (v GadgetSpecOutput) ToGadgetSpecOutput() GadgetSpecOutput {
@@ -262,31 +262,31 @@ func (v GadgetSpecOutput) ToGadgetSpecOutputWithContext(ctx context.Context) Gad
 }
 
 func (v GadgetSpecOutput) ToGadgetSpecPtrOutput() GadgetSpecPtrOutput {
-	return pointer(context.Background(), v).(GadgetSpecPtrOutput)
+	return GadgetSpecPtrOutput{pointer(background, v)}
 }
 
 func (v GadgetSpecOutput) ToGadgetSpecPtrOutputWithContext(ctx context.Context) GadgetSpecPtrOutput {
-	return pointer(ctx, v).(GadgetSpecPtrOutput)
+	return GadgetSpecPtrOutput{pointer(ctx, v)}
 }
 
 func (o GadgetSpecOutput) Driver() GadgetSpecDriverPtrOutput {
-	return field(o, "Driver").(GadgetSpecDriverPtrOutput)
+	return GadgetSpecDriverPtrOutput{field(o, "Driver")}
 }
 
 func (o GadgetSpecOutput) From() GadgetSpecToOutput {
-	return field(o, "From").(GadgetSpecToOutput)
+	return GadgetSpecToOutput{field(o, "From")}
 }
 
 func (o GadgetSpecOutput) OnError() pulumi.StringPtrOutput {
-	return field(o, "OnError").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "OnError")}
 }
 
 func (o GadgetSpecOutput) Schedule() pulumi.StringPtrOutput {
-	return field(o, "Schedule").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Schedule")}
 }
 
 func (o GadgetSpecOutput) To() GadgetSpecToOutput {
-	return field(o, "To").(GadgetSpecToOutput)
+	return GadgetSpecToOutput{field(o, "To")}
 }
 
 type GadgetSpecPtrInput interface {
@@ -303,21 +303,21 @@ func GadgetSpecPtr(v *GadgetSpecArgs) GadgetSpecPtrInput {
 }
 
 func (*ptrGadgetSpec) ElementType() reflect.Type {
-	return reflect.TypeOf((**GadgetSpec)(nil)).Elem()
+	return typeOf((**GadgetSpec)(nil))
 }
 
 func (v *ptrGadgetSpec) ToGadgetSpecPtrOutput() GadgetSpecPtrOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(GadgetSpecPtrOutput)
+	return GadgetSpecPtrOutput{output(background, v)}
 }
 
 func (v *ptrGadgetSpec) ToGadgetSpecPtrOutputWithContext(ctx context.Context) GadgetSpecPtrOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(GadgetSpecPtrOutput)
+	return GadgetSpecPtrOutput{output(ctx, v)}
 }
 
 type GadgetSpecPtrOutput struct{ *pulumi.OutputState }
 
 func (GadgetSpecPtrOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((**GadgetSpec)(nil)).Elem()
+	return typeOf((**GadgetSpec)(nil))
 }
 
 func (v GadgetSpecPtrOutput) ToGadgetSpecPtrOutput() GadgetSpecPtrOutput {
@@ -329,27 +329,27 @@ func (v GadgetSpecPtrOutput) ToGadgetSpecPtrOutputWithContext(ctx context.Contex
 }
 
 func (o GadgetSpecPtrOutput) Elem() GadgetSpecOutput {
-	return elem(o).(GadgetSpecOutput)
+	return GadgetSpecOutput{elem(o)}
 }
 
 func (o GadgetSpecPtrOutput) Driver() GadgetSpecDriverPtrOutput {
-	return field(o, "Driver").(GadgetSpecDriverPtrOutput)
+	return GadgetSpecDriverPtrOutput{field(o, "Driver")}
 }
 
 func (o GadgetSpecPtrOutput) From() GadgetSpecToPtrOutput {
-	return field(o, "From").(GadgetSpecToPtrOutput)
+	return GadgetSpecToPtrOutput{field(o, "From")}
 }
 
 func (o GadgetSpecPtrOutput) OnError() pulumi.StringPtrOutput {
-	return field(o, "OnError").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "OnError")}
 }
 
 func (o GadgetSpecPtrOutput) Schedule() pulumi.StringPtrOutput {
-	return field(o, "Schedule").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Schedule")}
 }
 
 func (o GadgetSpecPtrOutput) To() GadgetSpecToPtrOutput {
-	return field(o, "To").(GadgetSpecToPtrOutput)
+	return GadgetSpecToPtrOutput{field(o, "To")}
 }
 
 // GadgetSpecDriver is the resolved value of [GadgetSpecDriverArgs].
@@ -377,29 +377,29 @@ type GadgetSpecDriverInput interface {
 }
 
 func (GadgetSpecDriverArgs) ElementType() reflect.Type {
-	return reflect.TypeOf((*GadgetSpecDriver)(nil)).Elem()
+	return typeOf((*GadgetSpecDriver)(nil))
 }
 
 func (v GadgetSpecDriverArgs) ToGadgetSpecDriverOutput() GadgetSpecDriverOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(GadgetSpecDriverOutput)
+	return GadgetSpecDriverOutput{output(background, v)}
 }
 
 func (v GadgetSpecDriverArgs) ToGadgetSpecDriverOutputWithContext(ctx context.Context) GadgetSpecDriverOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(GadgetSpecDriverOutput)
+	return GadgetSpecDriverOutput{output(ctx, v)}
 }
 
 func (v GadgetSpecDriverArgs) ToGadgetSpecDriverPtrOutput() GadgetSpecDriverPtrOutput {
-	return pointer(context.Background(), v).(GadgetSpecDriverPtrOutput)
+	return GadgetSpecDriverPtrOutput{pointer(background, v)}
 }
 
 func (v GadgetSpecDriverArgs) ToGadgetSpecDriverPtrOutputWithContext(ctx context.Context) GadgetSpecDriverPtrOutput {
-	return pointer(ctx, v).(GadgetSpecDriverPtrOutput)
+	return GadgetSpecDriverPtrOutput{pointer(ctx, v)}
 }
 
 type GadgetSpecDriverOutput struct{ *pulumi.OutputState }
 
 func (GadgetSpecDriverOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*GadgetSpecDriver)(nil)).Elem()
+	return typeOf((*GadgetSpecDriver)(nil))
 }
 
 func (v GadgetSpecDriverOutput) ToGadgetSpecDriverOutput() GadgetSpecDriverOutput {
@@ -411,15 +411,15 @@ func (v GadgetSpecDriverOutput) ToGadgetSpecDriverOutputWithContext(ctx context.
 }
 
 func (v GadgetSpecDriverOutput) ToGadgetSpecDriverPtrOutput() GadgetSpecDriverPtrOutput {
-	return pointer(context.Background(), v).(GadgetSpecDriverPtrOutput)
+	return GadgetSpecDriverPtrOutput{pointer(background, v)}
 }
 
 func (v GadgetSpecDriverOutput) ToGadgetSpecDriverPtrOutputWithContext(ctx context.Context) GadgetSpecDriverPtrOutput {
-	return pointer(ctx, v).(GadgetSpecDriverPtrOutput)
+	return GadgetSpecDriverPtrOutput{pointer(ctx, v)}
 }
 
 func (o GadgetSpecDriverOutput) BatchSize() pulumi.IntPtrOutput {
-	return field(o, "BatchSize").(pulumi.IntPtrOutput)
+	return pulumi.IntPtrOutput{OutputState: field(o, "BatchSize")}
 }
 
 type GadgetSpecDriverPtrInput interface {
@@ -436,21 +436,21 @@ func GadgetSpecDriverPtr(v *GadgetSpecDriverArgs) GadgetSpecDriverPtrInput {
 }
 
 func (*ptrGadgetSpecDriver) ElementType() reflect.Type {
-	return reflect.TypeOf((**GadgetSpecDriver)(nil)).Elem()
+	return typeOf((**GadgetSpecDriver)(nil))
 }
 
 func (v *ptrGadgetSpecDriver) ToGadgetSpecDriverPtrOutput() GadgetSpecDriverPtrOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(GadgetSpecDriverPtrOutput)
+	return GadgetSpecDriverPtrOutput{output(background, v)}
 }
 
 func (v *ptrGadgetSpecDriver) ToGadgetSpecDriverPtrOutputWithContext(ctx context.Context) GadgetSpecDriverPtrOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(GadgetSpecDriverPtrOutput)
+	return GadgetSpecDriverPtrOutput{output(ctx, v)}
 }
 
 type GadgetSpecDriverPtrOutput struct{ *pulumi.OutputState }
 
 func (GadgetSpecDriverPtrOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((**GadgetSpecDriver)(nil)).Elem()
+	return typeOf((**GadgetSpecDriver)(nil))
 }
 
 func (v GadgetSpecDriverPtrOutput) ToGadgetSpecDriverPtrOutput() GadgetSpecDriverPtrOutput {
@@ -462,11 +462,11 @@ func (v GadgetSpecDriverPtrOutput) ToGadgetSpecDriverPtrOutputWithContext(ctx co
 }
 
 func (o GadgetSpecDriverPtrOutput) Elem() GadgetSpecDriverOutput {
-	return elem(o).(GadgetSpecDriverOutput)
+	return GadgetSpecDriverOutput{elem(o)}
 }
 
 func (o GadgetSpecDriverPtrOutput) BatchSize() pulumi.IntPtrOutput {
-	return field(o, "BatchSize").(pulumi.IntPtrOutput)
+	return pulumi.IntPtrOutput{OutputState: field(o, "BatchSize")}
 }
 
 // GadgetSpecPatch is the resolved value of [GadgetSpecPatchArgs].
@@ -504,29 +504,29 @@ type GadgetSpecPatchInput interface {
 }
 
 func (GadgetSpecPatchArgs) ElementType() reflect.Type {
-	return reflect.TypeOf((*GadgetSpecPatch)(nil)).Elem()
+	return typeOf((*GadgetSpecPatch)(nil))
 }
 
 func (v GadgetSpecPatchArgs) ToGadgetSpecPatchOutput() GadgetSpecPatchOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(GadgetSpecPatchOutput)
+	return GadgetSpecPatchOutput{output(background, v)}
 }
 
 func (v GadgetSpecPatchArgs) ToGadgetSpecPatchOutputWithContext(ctx context.Context) GadgetSpecPatchOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(GadgetSpecPatchOutput)
+	return GadgetSpecPatchOutput{output(ctx, v)}
 }
 
 func (v GadgetSpecPatchArgs) ToGadgetSpecPatchPtrOutput() GadgetSpecPatchPtrOutput {
-	return pointer(context.Background(), v).(GadgetSpecPatchPtrOutput)
+	return GadgetSpecPatchPtrOutput{pointer(background, v)}
 }
 
 func (v GadgetSpecPatchArgs) ToGadgetSpecPatchPtrOutputWithContext(ctx context.Context) GadgetSpecPatchPtrOutput {
-	return pointer(ctx, v).(GadgetSpecPatchPtrOutput)
+	return GadgetSpecPatchPtrOutput{pointer(ctx, v)}
 }
 
 type GadgetSpecPatchOutput struct{ *pulumi.OutputState }
 
 func (GadgetSpecPatchOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*GadgetSpecPatch)(nil)).Elem()
+	return typeOf((*GadgetSpecPatch)(nil))
 }
 
 func (v GadgetSpecPatchOutput) ToGadgetSpecPatchOutput() GadgetSpecPatchOutput {
@@ -538,31 +538,31 @@ func (v GadgetSpecPatchOutput) ToGadgetSpecPatchOutputWithContext(ctx context.Co
 }
 
 func (v GadgetSpecPatchOutput) ToGadgetSpecPatchPtrOutput() GadgetSpecPatchPtrOutput {
-	return pointer(context.Background(), v).(GadgetSpecPatchPtrOutput)
+	return GadgetSpecPatchPtrOutput{pointer(background, v)}
 }
 
 func (v GadgetSpecPatchOutput) ToGadgetSpecPatchPtrOutputWithContext(ctx context.Context) GadgetSpecPatchPtrOutput {
-	return pointer(ctx, v).(GadgetSpecPatchPtrOutput)
+	return GadgetSpecPatchPtrOutput{pointer(ctx, v)}
 }
 
 func (o GadgetSpecPatchOutput) Driver() GadgetSpecDriverPtrOutput {
-	return field(o, "Driver").(GadgetSpecDriverPtrOutput)
+	return GadgetSpecDriverPtrOutput{field(o, "Driver")}
 }
 
 func (o GadgetSpecPatchOutput) From() GadgetSpecToPatchPtrOutput {
-	return field(o, "From").(GadgetSpecToPatchPtrOutput)
+	return GadgetSpecToPatchPtrOutput{field(o, "From")}
 }
 
 func (o GadgetSpecPatchOutput) OnError() pulumi.StringPtrOutput {
-	return field(o, "OnError").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "OnError")}
 }
 
 func (o GadgetSpecPatchOutput) Schedule() pulumi.StringPtrOutput {
-	return field(o, "Schedule").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Schedule")}
 }
 
 func (o GadgetSpecPatchOutput) To() GadgetSpecToPatchPtrOutput {
-	return field(o, "To").(GadgetSpecToPatchPtrOutput)
+	return GadgetSpecToPatchPtrOutput{field(o, "To")}
 }
 
 type GadgetSpecPatchPtrInput interface {
@@ -579,21 +579,21 @@ func GadgetSpecPatchPtr(v *GadgetSpecPatchArgs) GadgetSpecPatchPtrInput {
 }
 
 func (*ptrGadgetSpecPatch) ElementType() reflect.Type {
-	return reflect.TypeOf((**GadgetSpecPatch)(nil)).Elem()
+	return typeOf((**GadgetSpecPatch)(nil))
 }
 
 func (v *ptrGadgetSpecPatch) ToGadgetSpecPatchPtrOutput() GadgetSpecPatchPtrOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(GadgetSpecPatchPtrOutput)
+	return GadgetSpecPatchPtrOutput{output(background, v)}
 }
 
 func (v *ptrGadgetSpecPatch) ToGadgetSpecPatchPtrOutputWithContext(ctx context.Context) GadgetSpecPatchPtrOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(GadgetSpecPatchPtrOutput)
+	return GadgetSpecPatchPtrOutput{output(ctx, v)}
 }
 
 type GadgetSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 func (GadgetSpecPatchPtrOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((**GadgetSpecPatch)(nil)).Elem()
+	return typeOf((**GadgetSpecPatch)(nil))
 }
 
 func (v GadgetSpecPatchPtrOutput) ToGadgetSpecPatchPtrOutput() GadgetSpecPatchPtrOutput {
@@ -605,27 +605,27 @@ func (v GadgetSpecPatchPtrOutput) ToGadgetSpecPatchPtrOutputWithContext(ctx cont
 }
 
 func (o GadgetSpecPatchPtrOutput) Elem() GadgetSpecPatchOutput {
-	return elem(o).(GadgetSpecPatchOutput)
+	return GadgetSpecPatchOutput{elem(o)}
 }
 
 func (o GadgetSpecPatchPtrOutput) Driver() GadgetSpecDriverPtrOutput {
-	return field(o, "Driver").(GadgetSpecDriverPtrOutput)
+	return GadgetSpecDriverPtrOutput{field(o, "Driver")}
 }
 
 func (o GadgetSpecPatchPtrOutput) From() GadgetSpecToPatchPtrOutput {
-	return field(o, "From").(GadgetSpecToPatchPtrOutput)
+	return GadgetSpecToPatchPtrOutput{field(o, "From")}
 }
 
 func (o GadgetSpecPatchPtrOutput) OnError() pulumi.StringPtrOutput {
-	return field(o, "OnError").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "OnError")}
 }
 
 func (o GadgetSpecPatchPtrOutput) Schedule() pulumi.StringPtrOutput {
-	return field(o, "Schedule").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Schedule")}
 }
 
 func (o GadgetSpecPatchPtrOutput) To() GadgetSpecToPatchPtrOutput {
-	return field(o, "To").(GadgetSpecToPatchPtrOutput)
+	return GadgetSpecToPatchPtrOutput{field(o, "To")}
 }
 
 // GadgetSpecTo is the resolved value of [GadgetSpecToArgs].
@@ -651,29 +651,29 @@ type GadgetSpecToInput interface {
 }
 
 func (GadgetSpecToArgs) ElementType() reflect.Type {
-	return reflect.TypeOf((*GadgetSpecTo)(nil)).Elem()
+	return typeOf((*GadgetSpecTo)(nil))
 }
 
 func (v GadgetSpecToArgs) ToGadgetSpecToOutput() GadgetSpecToOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(GadgetSpecToOutput)
+	return GadgetSpecToOutput{output(background, v)}
 }
 
 func (v GadgetSpecToArgs) ToGadgetSpecToOutputWithContext(ctx context.Context) GadgetSpecToOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(GadgetSpecToOutput)
+	return GadgetSpecToOutput{output(ctx, v)}
 }
 
 func (v GadgetSpecToArgs) ToGadgetSpecToPtrOutput() GadgetSpecToPtrOutput {
-	return pointer(context.Background(), v).(GadgetSpecToPtrOutput)
+	return GadgetSpecToPtrOutput{pointer(background, v)}
 }
 
 func (v GadgetSpecToArgs) ToGadgetSpecToPtrOutputWithContext(ctx context.Context) GadgetSpecToPtrOutput {
-	return pointer(ctx, v).(GadgetSpecToPtrOutput)
+	return GadgetSpecToPtrOutput{pointer(ctx, v)}
 }
 
 type GadgetSpecToOutput struct{ *pulumi.OutputState }
 
 func (GadgetSpecToOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*GadgetSpecTo)(nil)).Elem()
+	return typeOf((*GadgetSpecTo)(nil))
 }
 
 func (v GadgetSpecToOutput) ToGadgetSpecToOutput() GadgetSpecToOutput {
@@ -685,19 +685,19 @@ func (v GadgetSpecToOutput) ToGadgetSpecToOutputWithContext(ctx context.Context)
 }
 
 func (v GadgetSpecToOutput) ToGadgetSpecToPtrOutput() GadgetSpecToPtrOutput {
-	return pointer(context.Background(), v).(GadgetSpecToPtrOutput)
+	return GadgetSpecToPtrOutput{pointer(background, v)}
 }
 
 func (v GadgetSpecToOutput) ToGadgetSpecToPtrOutputWithContext(ctx context.Context) GadgetSpecToPtrOutput {
-	return pointer(ctx, v).(GadgetSpecToPtrOutput)
+	return GadgetSpecToPtrOutput{pointer(ctx, v)}
 }
 
 func (o GadgetSpecToOutput) TokenSecretName() pulumi.StringPtrOutput {
-	return field(o, "TokenSecretName").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "TokenSecretName")}
 }
 
 func (o GadgetSpecToOutput) Url() pulumi.StringOutput {
-	return field(o, "Url").(pulumi.StringOutput)
+	return pulumi.StringOutput{OutputState: field(o, "Url")}
 }
 
 type GadgetSpecToPtrInput interface {
@@ -714,21 +714,21 @@ func GadgetSpecToPtr(v *GadgetSpecToArgs) GadgetSpecToPtrInput {
 }
 
 func (*ptrGadgetSpecTo) ElementType() reflect.Type {
-	return reflect.TypeOf((**GadgetSpecTo)(nil)).Elem()
+	return typeOf((**GadgetSpecTo)(nil))
 }
 
 func (v *ptrGadgetSpecTo) ToGadgetSpecToPtrOutput() GadgetSpecToPtrOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(GadgetSpecToPtrOutput)
+	return GadgetSpecToPtrOutput{output(background, v)}
 }
 
 func (v *ptrGadgetSpecTo) ToGadgetSpecToPtrOutputWithContext(ctx context.Context) GadgetSpecToPtrOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(GadgetSpecToPtrOutput)
+	return GadgetSpecToPtrOutput{output(ctx, v)}
 }
 
 type GadgetSpecToPtrOutput struct{ *pulumi.OutputState }
 
 func (GadgetSpecToPtrOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((**GadgetSpecTo)(nil)).Elem()
+	return typeOf((**GadgetSpecTo)(nil))
 }
 
 func (v GadgetSpecToPtrOutput) ToGadgetSpecToPtrOutput() GadgetSpecToPtrOutput {
@@ -740,15 +740,15 @@ func (v GadgetSpecToPtrOutput) ToGadgetSpecToPtrOutputWithContext(ctx context.Co
 }
 
 func (o GadgetSpecToPtrOutput) Elem() GadgetSpecToOutput {
-	return elem(o).(GadgetSpecToOutput)
+	return GadgetSpecToOutput{elem(o)}
 }
 
 func (o GadgetSpecToPtrOutput) TokenSecretName() pulumi.StringPtrOutput {
-	return field(o, "TokenSecretName").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "TokenSecretName")}
 }
 
 func (o GadgetSpecToPtrOutput) Url() pulumi.StringPtrOutput {
-	return field(o, "Url").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Url")}
 }
 
 // GadgetSpecToPatch is the resolved value of [GadgetSpecToPatchArgs].
@@ -774,29 +774,29 @@ type GadgetSpecToPatchInput interface {
 }
 
 func (GadgetSpecToPatchArgs) ElementType() reflect.Type {
-	return reflect.TypeOf((*GadgetSpecToPatch)(nil)).Elem()
+	return typeOf((*GadgetSpecToPatch)(nil))
 }
 
 func (v GadgetSpecToPatchArgs) ToGadgetSpecToPatchOutput() GadgetSpecToPatchOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(GadgetSpecToPatchOutput)
+	return GadgetSpecToPatchOutput{output(background, v)}
 }
 
 func (v GadgetSpecToPatchArgs) ToGadgetSpecToPatchOutputWithContext(ctx context.Context) GadgetSpecToPatchOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(GadgetSpecToPatchOutput)
+	return GadgetSpecToPatchOutput{output(ctx, v)}
 }
 
 func (v GadgetSpecToPatchArgs) ToGadgetSpecToPatchPtrOutput() GadgetSpecToPatchPtrOutput {
-	return pointer(context.Background(), v).(GadgetSpecToPatchPtrOutput)
+	return GadgetSpecToPatchPtrOutput{pointer(background, v)}
 }
 
 func (v GadgetSpecToPatchArgs) ToGadgetSpecToPatchPtrOutputWithContext(ctx context.Context) GadgetSpecToPatchPtrOutput {
-	return pointer(ctx, v).(GadgetSpecToPatchPtrOutput)
+	return GadgetSpecToPatchPtrOutput{pointer(ctx, v)}
 }
 
 type GadgetSpecToPatchOutput struct{ *pulumi.OutputState }
 
 func (GadgetSpecToPatchOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*GadgetSpecToPatch)(nil)).Elem()
+	return typeOf((*GadgetSpecToPatch)(nil))
 }
 
 func (v GadgetSpecToPatchOutput) ToGadgetSpecToPatchOutput() GadgetSpecToPatchOutput {
@@ -808,19 +808,19 @@ func (v GadgetSpecToPatchOutput) ToGadgetSpecToPatchOutputWithContext(ctx contex
 }
 
 func (v GadgetSpecToPatchOutput) ToGadgetSpecToPatchPtrOutput() GadgetSpecToPatchPtrOutput {
-	return pointer(context.Background(), v).(GadgetSpecToPatchPtrOutput)
+	return GadgetSpecToPatchPtrOutput{pointer(background, v)}
 }
 
 func (v GadgetSpecToPatchOutput) ToGadgetSpecToPatchPtrOutputWithContext(ctx context.Context) GadgetSpecToPatchPtrOutput {
-	return pointer(ctx, v).(GadgetSpecToPatchPtrOutput)
+	return GadgetSpecToPatchPtrOutput{pointer(ctx, v)}
 }
 
 func (o GadgetSpecToPatchOutput) TokenSecretName() pulumi.StringPtrOutput {
-	return field(o, "TokenSecretName").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "TokenSecretName")}
 }
 
 func (o GadgetSpecToPatchOutput) Url() pulumi.StringPtrOutput {
-	return field(o, "Url").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Url")}
 }
 
 type GadgetSpecToPatchPtrInput interface {
@@ -837,21 +837,21 @@ func GadgetSpecToPatchPtr(v *GadgetSpecToPatchArgs) GadgetSpecToPatchPtrInput {
 }
 
 func (*ptrGadgetSpecToPatch) ElementType() reflect.Type {
-	return reflect.TypeOf((**GadgetSpecToPatch)(nil)).Elem()
+	return typeOf((**GadgetSpecToPatch)(nil))
 }
 
 func (v *ptrGadgetSpecToPatch) ToGadgetSpecToPatchPtrOutput() GadgetSpecToPatchPtrOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(GadgetSpecToPatchPtrOutput)
+	return GadgetSpecToPatchPtrOutput{output(background, v)}
 }
 
 func (v *ptrGadgetSpecToPatch) ToGadgetSpecToPatchPtrOutputWithContext(ctx context.Context) GadgetSpecToPatchPtrOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(GadgetSpecToPatchPtrOutput)
+	return GadgetSpecToPatchPtrOutput{output(ctx, v)}
 }
 
 type GadgetSpecToPatchPtrOutput struct{ *pulumi.OutputState }
 
 func (GadgetSpecToPatchPtrOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((**GadgetSpecToPatch)(nil)).Elem()
+	return typeOf((**GadgetSpecToPatch)(nil))
 }
 
 func (v GadgetSpecToPatchPtrOutput) ToGadgetSpecToPatchPtrOutput() GadgetSpecToPatchPtrOutput {
@@ -863,15 +863,15 @@ func (v GadgetSpecToPatchPtrOutput) ToGadgetSpecToPatchPtrOutputWithContext(ctx 
 }
 
 func (o GadgetSpecToPatchPtrOutput) Elem() GadgetSpecToPatchOutput {
-	return elem(o).(GadgetSpecToPatchOutput)
+	return GadgetSpecToPatchOutput{elem(o)}
 }
 
 func (o GadgetSpecToPatchPtrOutput) TokenSecretName() pulumi.StringPtrOutput {
-	return field(o, "TokenSecretName").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "TokenSecretName")}
 }
 
 func (o GadgetSpecToPatchPtrOutput) Url() pulumi.StringPtrOutput {
-	return field(o, "Url").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Url")}
 }
 
 func init() {

@@ -41,29 +41,29 @@ type WidgetTypeInput interface {
 }
 
 func (WidgetTypeArgs) ElementType() reflect.Type {
-	return reflect.TypeOf((*WidgetType)(nil)).Elem()
+	return typeOf((*WidgetType)(nil))
 }
 
 func (v WidgetTypeArgs) ToWidgetTypeOutput() WidgetTypeOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetTypeOutput)
+	return WidgetTypeOutput{output(background, v)}
 }
 
 func (v WidgetTypeArgs) ToWidgetTypeOutputWithContext(ctx context.Context) WidgetTypeOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetTypeOutput)
+	return WidgetTypeOutput{output(ctx, v)}
 }
 
 func (v WidgetTypeArgs) ToWidgetTypePtrOutput() WidgetTypePtrOutput {
-	return pointer(context.Background(), v).(WidgetTypePtrOutput)
+	return WidgetTypePtrOutput{pointer(background, v)}
 }
 
 func (v WidgetTypeArgs) ToWidgetTypePtrOutputWithContext(ctx context.Context) WidgetTypePtrOutput {
-	return pointer(ctx, v).(WidgetTypePtrOutput)
+	return WidgetTypePtrOutput{pointer(ctx, v)}
 }
 
 type WidgetTypeOutput struct{ *pulumi.OutputState }
 
 func (WidgetTypeOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*WidgetType)(nil)).Elem()
+	return typeOf((*WidgetType)(nil))
 }
 
 func (v WidgetTypeOutput) ToWidgetTypeOutput() WidgetTypeOutput {
@@ -75,31 +75,31 @@ func (v WidgetTypeOutput) ToWidgetTypeOutputWithContext(ctx context.Context) Wid
 }
 
 func (v WidgetTypeOutput) ToWidgetTypePtrOutput() WidgetTypePtrOutput {
-	return pointer(context.Background(), v).(WidgetTypePtrOutput)
+	return WidgetTypePtrOutput{pointer(background, v)}
 }
 
 func (v WidgetTypeOutput) ToWidgetTypePtrOutputWithContext(ctx context.Context) WidgetTypePtrOutput {
-	return pointer(ctx, v).(WidgetTypePtrOutput)
+	return WidgetTypePtrOutput{pointer(ctx, v)}
 }
 
 func (o WidgetTypeOutput) ApiVersion() pulumi.StringPtrOutput {
-	return field(o, "ApiVersion").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "ApiVersion")}
 }
 
 func (o WidgetTypeOutput) Kind() pulumi.StringPtrOutput {
-	return field(o, "Kind").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Kind")}
 }
 
 func (o WidgetTypeOutput) Metadata() metav1.ObjectMetaPtrOutput {
-	return field(o, "Metadata").(metav1.ObjectMetaPtrOutput)
+	return metav1.ObjectMetaPtrOutput{OutputState: field(o, "Metadata")}
 }
 
 func (o WidgetTypeOutput) Spec() WidgetSpecOutput {
-	return field(o, "Spec").(WidgetSpecOutput)
+	return WidgetSpecOutput{field(o, "Spec")}
 }
 
 func (o WidgetTypeOutput) Status() WidgetStatusPtrOutput {
-	return field(o, "Status").(WidgetStatusPtrOutput)
+	return WidgetStatusPtrOutput{field(o, "Status")}
 }
 
 type WidgetTypePtrInput interface {
@@ -116,21 +116,21 @@ func WidgetTypePtr(v *WidgetTypeArgs) WidgetTypePtrInput {
 }
 
 func (*ptrWidgetType) ElementType() reflect.Type {
-	return reflect.TypeOf((**WidgetType)(nil)).Elem()
+	return typeOf((**WidgetType)(nil))
 }
 
 func (v *ptrWidgetType) ToWidgetTypePtrOutput() WidgetTypePtrOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetTypePtrOutput)
+	return WidgetTypePtrOutput{output(background, v)}
 }
 
 func (v *ptrWidgetType) ToWidgetTypePtrOutputWithContext(ctx context.Context) WidgetTypePtrOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetTypePtrOutput)
+	return WidgetTypePtrOutput{output(ctx, v)}
 }
 
 type WidgetTypePtrOutput struct{ *pulumi.OutputState }
 
 func (WidgetTypePtrOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((**WidgetType)(nil)).Elem()
+	return typeOf((**WidgetType)(nil))
 }
 
 func (v WidgetTypePtrOutput) ToWidgetTypePtrOutput() WidgetTypePtrOutput {
@@ -142,27 +142,27 @@ func (v WidgetTypePtrOutput) ToWidgetTypePtrOutputWithContext(ctx context.Contex
 }
 
 func (o WidgetTypePtrOutput) Elem() WidgetTypeOutput {
-	return elem(o).(WidgetTypeOutput)
+	return WidgetTypeOutput{elem(o)}
 }
 
 func (o WidgetTypePtrOutput) ApiVersion() pulumi.StringPtrOutput {
-	return field(o, "ApiVersion").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "ApiVersion")}
 }
 
 func (o WidgetTypePtrOutput) Kind() pulumi.StringPtrOutput {
-	return field(o, "Kind").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Kind")}
 }
 
 func (o WidgetTypePtrOutput) Metadata() metav1.ObjectMetaPtrOutput {
-	return field(o, "Metadata").(metav1.ObjectMetaPtrOutput)
+	return metav1.ObjectMetaPtrOutput{OutputState: field(o, "Metadata")}
 }
 
 func (o WidgetTypePtrOutput) Spec() WidgetSpecPtrOutput {
-	return field(o, "Spec").(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{field(o, "Spec")}
 }
 
 func (o WidgetTypePtrOutput) Status() WidgetStatusPtrOutput {
-	return field(o, "Status").(WidgetStatusPtrOutput)
+	return WidgetStatusPtrOutput{field(o, "Status")}
 }
 
 type WidgetTypeArrayInput interface {
@@ -175,21 +175,21 @@ type WidgetTypeArrayInput interface {
 type WidgetTypeArray []WidgetTypeInput
 
 func (WidgetTypeArray) ElementType() reflect.Type {
-	return reflect.TypeOf((*[]WidgetType)(nil)).Elem()
+	return typeOf((*[]WidgetType)(nil))
 }
 
 func (v WidgetTypeArray) ToWidgetTypeArrayOutput() WidgetTypeArrayOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetTypeArrayOutput)
+	return WidgetTypeArrayOutput{output(background, v)}
 }
 
 func (v WidgetTypeArray) ToWidgetTypeArrayOutputWithContext(ctx context.Context) WidgetTypeArrayOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetTypeArrayOutput)
+	return WidgetTypeArrayOutput{output(ctx, v)}
 }
 
 type WidgetTypeArrayOutput struct{ *pulumi.OutputState }
 
 func (WidgetTypeArrayOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*[]WidgetType)(nil)).Elem()
+	return typeOf((*[]WidgetType)(nil))
 }
 
 func (v WidgetTypeArrayOutput) ToWidgetTypeArrayOutput() WidgetTypeArrayOutput {
@@ -201,7 +201,7 @@ func (v WidgetTypeArrayOutput) ToWidgetTypeArrayOutputWithContext(ctx context.Co
 }
 
 func (o WidgetTypeArrayOutput) Index(i pulumi.IntInput) WidgetTypeOutput {
-	return index(o, i).(WidgetTypeOutput)
+	return WidgetTypeOutput{index(o, i)}
 }
 
 // WidgetSpec is the resolved value of [WidgetSpecArgs].
@@ -243,29 +243,29 @@ type WidgetSpecInput interface {
 }
 
 func (WidgetSpecArgs) ElementType() reflect.Type {
-	return reflect.TypeOf((*WidgetSpec)(nil)).Elem()
+	return typeOf((*WidgetSpec)(nil))
 }
 
 func (v WidgetSpecArgs) ToWidgetSpecOutput() WidgetSpecOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetSpecOutput)
+	return WidgetSpecOutput{output(background, v)}
 }
 
 func (v WidgetSpecArgs) ToWidgetSpecOutputWithContext(ctx context.Context) WidgetSpecOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetSpecOutput)
+	return WidgetSpecOutput{output(ctx, v)}
 }
 
 func (v WidgetSpecArgs) ToWidgetSpecPtrOutput() WidgetSpecPtrOutput {
-	return pointer(context.Background(), v).(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{pointer(background, v)}
 }
 
 func (v WidgetSpecArgs) ToWidgetSpecPtrOutputWithContext(ctx context.Context) WidgetSpecPtrOutput {
-	return pointer(ctx, v).(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{pointer(ctx, v)}
 }
 
 type WidgetSpecOutput struct{ *pulumi.OutputState }
 
 func (WidgetSpecOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*WidgetSpec)(nil)).Elem()
+	return typeOf((*WidgetSpec)(nil))
 }
 
 func (v WidgetSpecOutput) ToWidgetSpecOutput() WidgetSpecOutput {
@@ -277,31 +277,31 @@ func (v WidgetSpecOutput) ToWidgetSpecOutputWithContext(ctx context.Context) Wid
 }
 
 func (v WidgetSpecOutput) ToWidgetSpecPtrOutput() WidgetSpecPtrOutput {
-	return pointer(context.Background(), v).(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{pointer(background, v)}
 }
 
 func (v WidgetSpecOutput) ToWidgetSpecPtrOutputWithContext(ctx context.Context) WidgetSpecPtrOutput {
-	return pointer(ctx, v).(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{pointer(ctx, v)}
 }
 
 func (o WidgetSpecOutput) Caches() WidgetSpecCachesMapOutput {
-	return field(o, "Caches").(WidgetSpecCachesMapOutput)
+	return WidgetSpecCachesMapOutput{field(o, "Caches")}
 }
 
 func (o WidgetSpecOutput) Image() pulumi.StringOutput {
-	return field(o, "Image").(pulumi.StringOutput)
+	return pulumi.StringOutput{OutputState: field(o, "Image")}
 }
 
 func (o WidgetSpecOutput) Ports() WidgetSpecPortsArrayOutput {
-	return field(o, "Ports").(WidgetSpecPortsArrayOutput)
+	return WidgetSpecPortsArrayOutput{field(o, "Ports")}
 }
 
 func (o WidgetSpecOutput) Replicas() pulumi.IntPtrOutput {
-	return field(o, "Replicas").(pulumi.IntPtrOutput)
+	return pulumi.IntPtrOutput{OutputState: field(o, "Replicas")}
 }
 
 func (o WidgetSpecOutput) Size() pulumi.StringPtrOutput {
-	return field(o, "Size").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Size")}
 }
 
 type WidgetSpecPtrInput interface {
@@ -318,21 +318,21 @@ func WidgetSpecPtr(v *WidgetSpecArgs) WidgetSpecPtrInput {
 }
 
 func (*ptrWidgetSpec) ElementType() reflect.Type {
-	return reflect.TypeOf((**WidgetSpec)(nil)).Elem()
+	return typeOf((**WidgetSpec)(nil))
 }
 
 func (v *ptrWidgetSpec) ToWidgetSpecPtrOutput() WidgetSpecPtrOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{output(background, v)}
 }
 
 func (v *ptrWidgetSpec) ToWidgetSpecPtrOutputWithContext(ctx context.Context) WidgetSpecPtrOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{output(ctx, v)}
 }
 
 type WidgetSpecPtrOutput struct{ *pulumi.OutputState }
 
 func (WidgetSpecPtrOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((**WidgetSpec)(nil)).Elem()
+	return typeOf((**WidgetSpec)(nil))
 }
 
 func (v WidgetSpecPtrOutput) ToWidgetSpecPtrOutput() WidgetSpecPtrOutput {
@@ -344,27 +344,27 @@ func (v WidgetSpecPtrOutput) ToWidgetSpecPtrOutputWithContext(ctx context.Contex
 }
 
 func (o WidgetSpecPtrOutput) Elem() WidgetSpecOutput {
-	return elem(o).(WidgetSpecOutput)
+	return WidgetSpecOutput{elem(o)}
 }
 
 func (o WidgetSpecPtrOutput) Caches() WidgetSpecCachesMapOutput {
-	return field(o, "Caches").(WidgetSpecCachesMapOutput)
+	return WidgetSpecCachesMapOutput{field(o, "Caches")}
 }
 
 func (o WidgetSpecPtrOutput) Image() pulumi.StringPtrOutput {
-	return field(o, "Image").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Image")}
 }
 
 func (o WidgetSpecPtrOutput) Ports() WidgetSpecPortsArrayOutput {
-	return field(o, "Ports").(WidgetSpecPortsArrayOutput)
+	return WidgetSpecPortsArrayOutput{field(o, "Ports")}
 }
 
 func (o WidgetSpecPtrOutput) Replicas() pulumi.IntPtrOutput {
-	return field(o, "Replicas").(pulumi.IntPtrOutput)
+	return pulumi.IntPtrOutput{OutputState: field(o, "Replicas")}
 }
 
 func (o WidgetSpecPtrOutput) Size() pulumi.StringPtrOutput {
-	return field(o, "Size").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Size")}
 }
 
 // WidgetSpecCaches is the resolved value of [WidgetSpecCachesArgs].
@@ -385,21 +385,21 @@ type WidgetSpecCachesInput interface {
 }
 
 func (WidgetSpecCachesArgs) ElementType() reflect.Type {
-	return reflect.TypeOf((*WidgetSpecCaches)(nil)).Elem()
+	return typeOf((*WidgetSpecCaches)(nil))
 }
 
 func (v WidgetSpecCachesArgs) ToWidgetSpecCachesOutput() WidgetSpecCachesOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetSpecCachesOutput)
+	return WidgetSpecCachesOutput{output(background, v)}
 }
 
 func (v WidgetSpecCachesArgs) ToWidgetSpecCachesOutputWithContext(ctx context.Context) WidgetSpecCachesOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetSpecCachesOutput)
+	return WidgetSpecCachesOutput{output(ctx, v)}
 }
 
 type WidgetSpecCachesOutput struct{ *pulumi.OutputState }
 
 func (WidgetSpecCachesOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*WidgetSpecCaches)(nil)).Elem()
+	return typeOf((*WidgetSpecCaches)(nil))
 }
 
 func (v WidgetSpecCachesOutput) ToWidgetSpecCachesOutput() WidgetSpecCachesOutput {
@@ -411,7 +411,7 @@ func (v WidgetSpecCachesOutput) ToWidgetSpecCachesOutputWithContext(ctx context.
 }
 
 func (o WidgetSpecCachesOutput) MaxAge() pulumi.IntPtrOutput {
-	return field(o, "MaxAge").(pulumi.IntPtrOutput)
+	return pulumi.IntPtrOutput{OutputState: field(o, "MaxAge")}
 }
 
 type WidgetSpecCachesMapInput interface {
@@ -424,21 +424,21 @@ type WidgetSpecCachesMapInput interface {
 type WidgetSpecCachesMap map[string]WidgetSpecCachesInput
 
 func (WidgetSpecCachesMap) ElementType() reflect.Type {
-	return reflect.TypeOf((*map[string]WidgetSpecCaches)(nil)).Elem()
+	return typeOf((*map[string]WidgetSpecCaches)(nil))
 }
 
 func (v WidgetSpecCachesMap) ToWidgetSpecCachesMapOutput() WidgetSpecCachesMapOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetSpecCachesMapOutput)
+	return WidgetSpecCachesMapOutput{output(background, v)}
 }
 
 func (v WidgetSpecCachesMap) ToWidgetSpecCachesMapOutputWithContext(ctx context.Context) WidgetSpecCachesMapOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetSpecCachesMapOutput)
+	return WidgetSpecCachesMapOutput{output(ctx, v)}
 }
 
 type WidgetSpecCachesMapOutput struct{ *pulumi.OutputState }
 
 func (WidgetSpecCachesMapOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*map[string]WidgetSpecCaches)(nil)).Elem()
+	return typeOf((*map[string]WidgetSpecCaches)(nil))
 }
 
 func (v WidgetSpecCachesMapOutput) ToWidgetSpecCachesMapOutput() WidgetSpecCachesMapOutput {
@@ -450,7 +450,7 @@ func (v WidgetSpecCachesMapOutput) ToWidgetSpecCachesMapOutputWithContext(ctx co
 }
 
 func (o WidgetSpecCachesMapOutput) MapIndex(k pulumi.StringInput) WidgetSpecCachesOutput {
-	return index(o, k).(WidgetSpecCachesOutput)
+	return WidgetSpecCachesOutput{index(o, k)}
 }
 
 // WidgetSpecPatch is the resolved value of [WidgetSpecPatchArgs].
@@ -492,29 +492,29 @@ type WidgetSpecPatchInput interface {
 }
 
 func (WidgetSpecPatchArgs) ElementType() reflect.Type {
-	return reflect.TypeOf((*WidgetSpecPatch)(nil)).Elem()
+	return typeOf((*WidgetSpecPatch)(nil))
 }
 
 func (v WidgetSpecPatchArgs) ToWidgetSpecPatchOutput() WidgetSpecPatchOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetSpecPatchOutput)
+	return WidgetSpecPatchOutput{output(background, v)}
 }
 
 func (v WidgetSpecPatchArgs) ToWidgetSpecPatchOutputWithContext(ctx context.Context) WidgetSpecPatchOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetSpecPatchOutput)
+	return WidgetSpecPatchOutput{output(ctx, v)}
 }
 
 func (v WidgetSpecPatchArgs) ToWidgetSpecPatchPtrOutput() WidgetSpecPatchPtrOutput {
-	return pointer(context.Background(), v).(WidgetSpecPatchPtrOutput)
+	return WidgetSpecPatchPtrOutput{pointer(background, v)}
 }
 
 func (v WidgetSpecPatchArgs) ToWidgetSpecPatchPtrOutputWithContext(ctx context.Context) WidgetSpecPatchPtrOutput {
-	return pointer(ctx, v).(WidgetSpecPatchPtrOutput)
+	return WidgetSpecPatchPtrOutput{pointer(ctx, v)}
 }
 
 type WidgetSpecPatchOutput struct{ *pulumi.OutputState }
 
 func (WidgetSpecPatchOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*WidgetSpecPatch)(nil)).Elem()
+	return typeOf((*WidgetSpecPatch)(nil))
 }
 
 func (v WidgetSpecPatchOutput) ToWidgetSpecPatchOutput() WidgetSpecPatchOutput {
@@ -526,31 +526,31 @@ func (v WidgetSpecPatchOutput) ToWidgetSpecPatchOutputWithContext(ctx context.Co
 }
 
 func (v WidgetSpecPatchOutput) ToWidgetSpecPatchPtrOutput() WidgetSpecPatchPtrOutput {
-	return pointer(context.Background(), v).(WidgetSpecPatchPtrOutput)
+	return WidgetSpecPatchPtrOutput{pointer(background, v)}
 }
 
 func (v WidgetSpecPatchOutput) ToWidgetSpecPatchPtrOutputWithContext(ctx context.Context) WidgetSpecPatchPtrOutput {
-	return pointer(ctx, v).(WidgetSpecPatchPtrOutput)
+	return WidgetSpecPatchPtrOutput{pointer(ctx, v)}
 }
 
 func (o WidgetSpecPatchOutput) Caches() WidgetSpecCachesMapOutput {
-	return field(o, "Caches").(WidgetSpecCachesMapOutput)
+	return WidgetSpecCachesMapOutput{field(o, "Caches")}
 }
 
 func (o WidgetSpecPatchOutput) Image() pulumi.StringPtrOutput {
-	return field(o, "Image").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Image")}
 }
 
 func (o WidgetSpecPatchOutput) Ports() WidgetSpecPortsPatchArrayOutput {
-	return field(o, "Ports").(WidgetSpecPortsPatchArrayOutput)
+	return WidgetSpecPortsPatchArrayOutput{field(o, "Ports")}
 }
 
 func (o WidgetSpecPatchOutput) Replicas() pulumi.IntPtrOutput {
-	return field(o, "Replicas").(pulumi.IntPtrOutput)
+	return pulumi.IntPtrOutput{OutputState: field(o, "Replicas")}
 }
 
 func (o WidgetSpecPatchOutput) Size() pulumi.StringPtrOutput {
-	return field(o, "Size").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Size")}
 }
 
 type WidgetSpecPatchPtrInput interface {
@@ -567,21 +567,21 @@ func WidgetSpecPatchPtr(v *WidgetSpecPatchArgs) WidgetSpecPatchPtrInput {
 }
 
 func (*ptrWidgetSpecPatch) ElementType() reflect.Type {
-	return reflect.TypeOf((**WidgetSpecPatch)(nil)).Elem()
+	return typeOf((**WidgetSpecPatch)(nil))
 }
 
 func (v *ptrWidgetSpecPatch) ToWidgetSpecPatchPtrOutput() WidgetSpecPatchPtrOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetSpecPatchPtrOutput)
+	return WidgetSpecPatchPtrOutput{output(background, v)}
 }
 
 func (v *ptrWidgetSpecPatch) ToWidgetSpecPatchPtrOutputWithContext(ctx context.Context) WidgetSpecPatchPtrOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetSpecPatchPtrOutput)
+	return WidgetSpecPatchPtrOutput{output(ctx, v)}
 }
 
 type WidgetSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 func (WidgetSpecPatchPtrOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((**WidgetSpecPatch)(nil)).Elem()
+	return typeOf((**WidgetSpecPatch)(nil))
 }
 
 func (v WidgetSpecPatchPtrOutput) ToWidgetSpecPatchPtrOutput() WidgetSpecPatchPtrOutput {
@@ -593,27 +593,27 @@ func (v WidgetSpecPatchPtrOutput) ToWidgetSpecPatchPtrOutputWithContext(ctx cont
 }
 
 func (o WidgetSpecPatchPtrOutput) Elem() WidgetSpecPatchOutput {
-	return elem(o).(WidgetSpecPatchOutput)
+	return WidgetSpecPatchOutput{elem(o)}
 }
 
 func (o WidgetSpecPatchPtrOutput) Caches() WidgetSpecCachesMapOutput {
-	return field(o, "Caches").(WidgetSpecCachesMapOutput)
+	return WidgetSpecCachesMapOutput{field(o, "Caches")}
 }
 
 func (o WidgetSpecPatchPtrOutput) Image() pulumi.StringPtrOutput {
-	return field(o, "Image").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Image")}
 }
 
 func (o WidgetSpecPatchPtrOutput) Ports() WidgetSpecPortsPatchArrayOutput {
-	return field(o, "Ports").(WidgetSpecPortsPatchArrayOutput)
+	return WidgetSpecPortsPatchArrayOutput{field(o, "Ports")}
 }
 
 func (o WidgetSpecPatchPtrOutput) Replicas() pulumi.IntPtrOutput {
-	return field(o, "Replicas").(pulumi.IntPtrOutput)
+	return pulumi.IntPtrOutput{OutputState: field(o, "Replicas")}
 }
 
 func (o WidgetSpecPatchPtrOutput) Size() pulumi.StringPtrOutput {
-	return field(o, "Size").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Size")}
 }
 
 // WidgetSpecPorts is the resolved value of [WidgetSpecPortsArgs].
@@ -641,21 +641,21 @@ type WidgetSpecPortsInput interface {
 }
 
 func (WidgetSpecPortsArgs) ElementType() reflect.Type {
-	return reflect.TypeOf((*WidgetSpecPorts)(nil)).Elem()
+	return typeOf((*WidgetSpecPorts)(nil))
 }
 
 func (v WidgetSpecPortsArgs) ToWidgetSpecPortsOutput() WidgetSpecPortsOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetSpecPortsOutput)
+	return WidgetSpecPortsOutput{output(background, v)}
 }
 
 func (v WidgetSpecPortsArgs) ToWidgetSpecPortsOutputWithContext(ctx context.Context) WidgetSpecPortsOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetSpecPortsOutput)
+	return WidgetSpecPortsOutput{output(ctx, v)}
 }
 
 type WidgetSpecPortsOutput struct{ *pulumi.OutputState }
 
 func (WidgetSpecPortsOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*WidgetSpecPorts)(nil)).Elem()
+	return typeOf((*WidgetSpecPorts)(nil))
 }
 
 func (v WidgetSpecPortsOutput) ToWidgetSpecPortsOutput() WidgetSpecPortsOutput {
@@ -667,11 +667,11 @@ func (v WidgetSpecPortsOutput) ToWidgetSpecPortsOutputWithContext(ctx context.Co
 }
 
 func (o WidgetSpecPortsOutput) Name() pulumi.StringOutput {
-	return field(o, "Name").(pulumi.StringOutput)
+	return pulumi.StringOutput{OutputState: field(o, "Name")}
 }
 
 func (o WidgetSpecPortsOutput) TargetPort() pulumi.AnyOutput {
-	return field(o, "TargetPort").(pulumi.AnyOutput)
+	return pulumi.AnyOutput{OutputState: field(o, "TargetPort")}
 }
 
 type WidgetSpecPortsArrayInput interface {
@@ -684,21 +684,21 @@ type WidgetSpecPortsArrayInput interface {
 type WidgetSpecPortsArray []WidgetSpecPortsInput
 
 func (WidgetSpecPortsArray) ElementType() reflect.Type {
-	return reflect.TypeOf((*[]WidgetSpecPorts)(nil)).Elem()
+	return typeOf((*[]WidgetSpecPorts)(nil))
 }
 
 func (v WidgetSpecPortsArray) ToWidgetSpecPortsArrayOutput() WidgetSpecPortsArrayOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetSpecPortsArrayOutput)
+	return WidgetSpecPortsArrayOutput{output(background, v)}
 }
 
 func (v WidgetSpecPortsArray) ToWidgetSpecPortsArrayOutputWithContext(ctx context.Context) WidgetSpecPortsArrayOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetSpecPortsArrayOutput)
+	return WidgetSpecPortsArrayOutput{output(ctx, v)}
 }
 
 type WidgetSpecPortsArrayOutput struct{ *pulumi.OutputState }
 
 func (WidgetSpecPortsArrayOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*[]WidgetSpecPorts)(nil)).Elem()
+	return typeOf((*[]WidgetSpecPorts)(nil))
 }
 
 func (v WidgetSpecPortsArrayOutput) ToWidgetSpecPortsArrayOutput() WidgetSpecPortsArrayOutput {
@@ -710,7 +710,7 @@ func (v WidgetSpecPortsArrayOutput) ToWidgetSpecPortsArrayOutputWithContext(ctx 
 }
 
 func (o WidgetSpecPortsArrayOutput) Index(i pulumi.IntInput) WidgetSpecPortsOutput {
-	return index(o, i).(WidgetSpecPortsOutput)
+	return WidgetSpecPortsOutput{index(o, i)}
 }
 
 // WidgetSpecPortsPatch is the resolved value of [WidgetSpecPortsPatchArgs].
@@ -738,21 +738,21 @@ type WidgetSpecPortsPatchInput interface {
 }
 
 func (WidgetSpecPortsPatchArgs) ElementType() reflect.Type {
-	return reflect.TypeOf((*WidgetSpecPortsPatch)(nil)).Elem()
+	return typeOf((*WidgetSpecPortsPatch)(nil))
 }
 
 func (v WidgetSpecPortsPatchArgs) ToWidgetSpecPortsPatchOutput() WidgetSpecPortsPatchOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetSpecPortsPatchOutput)
+	return WidgetSpecPortsPatchOutput{output(background, v)}
 }
 
 func (v WidgetSpecPortsPatchArgs) ToWidgetSpecPortsPatchOutputWithContext(ctx context.Context) WidgetSpecPortsPatchOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetSpecPortsPatchOutput)
+	return WidgetSpecPortsPatchOutput{output(ctx, v)}
 }
 
 type WidgetSpecPortsPatchOutput struct{ *pulumi.OutputState }
 
 func (WidgetSpecPortsPatchOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*WidgetSpecPortsPatch)(nil)).Elem()
+	return typeOf((*WidgetSpecPortsPatch)(nil))
 }
 
 func (v WidgetSpecPortsPatchOutput) ToWidgetSpecPortsPatchOutput() WidgetSpecPortsPatchOutput {
@@ -764,11 +764,11 @@ func (v WidgetSpecPortsPatchOutput) ToWidgetSpecPortsPatchOutputWithContext(ctx 
 }
 
 func (o WidgetSpecPortsPatchOutput) Name() pulumi.StringPtrOutput {
-	return field(o, "Name").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Name")}
 }
 
 func (o WidgetSpecPortsPatchOutput) TargetPort() pulumi.AnyOutput {
-	return field(o, "TargetPort").(pulumi.AnyOutput)
+	return pulumi.AnyOutput{OutputState: field(o, "TargetPort")}
 }
 
 type WidgetSpecPortsPatchArrayInput interface {
@@ -781,21 +781,21 @@ type WidgetSpecPortsPatchArrayInput interface {
 type WidgetSpecPortsPatchArray []WidgetSpecPortsPatchInput
 
 func (WidgetSpecPortsPatchArray) ElementType() reflect.Type {
-	return reflect.TypeOf((*[]WidgetSpecPortsPatch)(nil)).Elem()
+	return typeOf((*[]WidgetSpecPortsPatch)(nil))
 }
 
 func (v WidgetSpecPortsPatchArray) ToWidgetSpecPortsPatchArrayOutput() WidgetSpecPortsPatchArrayOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetSpecPortsPatchArrayOutput)
+	return WidgetSpecPortsPatchArrayOutput{output(background, v)}
 }
 
 func (v WidgetSpecPortsPatchArray) ToWidgetSpecPortsPatchArrayOutputWithContext(ctx context.Context) WidgetSpecPortsPatchArrayOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetSpecPortsPatchArrayOutput)
+	return WidgetSpecPortsPatchArrayOutput{output(ctx, v)}
 }
 
 type WidgetSpecPortsPatchArrayOutput struct{ *pulumi.OutputState }
 
 func (WidgetSpecPortsPatchArrayOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*[]WidgetSpecPortsPatch)(nil)).Elem()
+	return typeOf((*[]WidgetSpecPortsPatch)(nil))
 }
 
 func (v WidgetSpecPortsPatchArrayOutput) ToWidgetSpecPortsPatchArrayOutput() WidgetSpecPortsPatchArrayOutput {
@@ -807,7 +807,7 @@ func (v WidgetSpecPortsPatchArrayOutput) ToWidgetSpecPortsPatchArrayOutputWithCo
 }
 
 func (o WidgetSpecPortsPatchArrayOutput) Index(i pulumi.IntInput) WidgetSpecPortsPatchOutput {
-	return index(o, i).(WidgetSpecPortsPatchOutput)
+	return WidgetSpecPortsPatchOutput{index(o, i)}
 }
 
 // WidgetStatus is the resolved value of [WidgetStatusArgs].
@@ -829,29 +829,29 @@ type WidgetStatusInput interface {
 }
 
 func (WidgetStatusArgs) ElementType() reflect.Type {
-	return reflect.TypeOf((*WidgetStatus)(nil)).Elem()
+	return typeOf((*WidgetStatus)(nil))
 }
 
 func (v WidgetStatusArgs) ToWidgetStatusOutput() WidgetStatusOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetStatusOutput)
+	return WidgetStatusOutput{output(background, v)}
 }
 
 func (v WidgetStatusArgs) ToWidgetStatusOutputWithContext(ctx context.Context) WidgetStatusOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetStatusOutput)
+	return WidgetStatusOutput{output(ctx, v)}
 }
 
 func (v WidgetStatusArgs) ToWidgetStatusPtrOutput() WidgetStatusPtrOutput {
-	return pointer(context.Background(), v).(WidgetStatusPtrOutput)
+	return WidgetStatusPtrOutput{pointer(background, v)}
 }
 
 func (v WidgetStatusArgs) ToWidgetStatusPtrOutputWithContext(ctx context.Context) WidgetStatusPtrOutput {
-	return pointer(ctx, v).(WidgetStatusPtrOutput)
+	return WidgetStatusPtrOutput{pointer(ctx, v)}
 }
 
 type WidgetStatusOutput struct{ *pulumi.OutputState }
 
 func (WidgetStatusOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*WidgetStatus)(nil)).Elem()
+	return typeOf((*WidgetStatus)(nil))
 }
 
 func (v WidgetStatusOutput) ToWidgetStatusOutput() WidgetStatusOutput {
@@ -863,15 +863,15 @@ func (v WidgetStatusOutput) ToWidgetStatusOutputWithContext(ctx context.Context)
 }
 
 func (v WidgetStatusOutput) ToWidgetStatusPtrOutput() WidgetStatusPtrOutput {
-	return pointer(context.Background(), v).(WidgetStatusPtrOutput)
+	return WidgetStatusPtrOutput{pointer(background, v)}
 }
 
 func (v WidgetStatusOutput) ToWidgetStatusPtrOutputWithContext(ctx context.Context) WidgetStatusPtrOutput {
-	return pointer(ctx, v).(WidgetStatusPtrOutput)
+	return WidgetStatusPtrOutput{pointer(ctx, v)}
 }
 
 func (o WidgetStatusOutput) ReadyReplicas() pulumi.IntPtrOutput {
-	return field(o, "ReadyReplicas").(pulumi.IntPtrOutput)
+	return pulumi.IntPtrOutput{OutputState: field(o, "ReadyReplicas")}
 }
 
 type WidgetStatusPtrInput interface {
@@ -888,21 +888,21 @@ func WidgetStatusPtr(v *WidgetStatusArgs) WidgetStatusPtrInput {
 }
 
 func (*ptrWidgetStatus) ElementType() reflect.Type {
-	return reflect.TypeOf((**WidgetStatus)(nil)).Elem()
+	return typeOf((**WidgetStatus)(nil))
 }
 
 func (v *ptrWidgetStatus) ToWidgetStatusPtrOutput() WidgetStatusPtrOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetStatusPtrOutput)
+	return WidgetStatusPtrOutput{output(background, v)}
 }
 
 func (v *ptrWidgetStatus) ToWidgetStatusPtrOutputWithContext(ctx context.Context) WidgetStatusPtrOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetStatusPtrOutput)
+	return WidgetStatusPtrOutput{output(ctx, v)}
 }
 
 type WidgetStatusPtrOutput struct{ *pulumi.OutputState }
 
 func (WidgetStatusPtrOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((**WidgetStatus)(nil)).Elem()
+	return typeOf((**WidgetStatus)(nil))
 }
 
 func (v WidgetStatusPtrOutput) ToWidgetStatusPtrOutput() WidgetStatusPtrOutput {
@@ -914,11 +914,11 @@ func (v WidgetStatusPtrOutput) ToWidgetStatusPtrOutputWithContext(ctx context.Co
 }
 
 func (o WidgetStatusPtrOutput) Elem() WidgetStatusOutput {
-	return elem(o).(WidgetStatusOutput)
+	return WidgetStatusOutput{elem(o)}
 }
 
 func (o WidgetStatusPtrOutput) ReadyReplicas() pulumi.IntPtrOutput {
-	return field(o, "ReadyReplicas").(pulumi.IntPtrOutput)
+	return pulumi.IntPtrOutput{OutputState: field(o, "ReadyReplicas")}
 }
 
 func init() {

@@ -38,29 +38,29 @@ type WidgetTypeInput interface {
 }
 
 func (WidgetTypeArgs) ElementType() reflect.Type {
-	return reflect.TypeOf((*WidgetType)(nil)).Elem()
+	return typeOf((*WidgetType)(nil))
 }
 
 func (v WidgetTypeArgs) ToWidgetTypeOutput() WidgetTypeOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetTypeOutput)
+	return WidgetTypeOutput{output(background, v)}
 }
 
 func (v WidgetTypeArgs) ToWidgetTypeOutputWithContext(ctx context.Context) WidgetTypeOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetTypeOutput)
+	return WidgetTypeOutput{output(ctx, v)}
 }
 
 func (v WidgetTypeArgs) ToWidgetTypePtrOutput() WidgetTypePtrOutput {
-	return pointer(context.Background(), v).(WidgetTypePtrOutput)
+	return WidgetTypePtrOutput{pointer(background, v)}
 }
 
 func (v WidgetTypeArgs) ToWidgetTypePtrOutputWithContext(ctx context.Context) WidgetTypePtrOutput {
-	return pointer(ctx, v).(WidgetTypePtrOutput)
+	return WidgetTypePtrOutput{pointer(ctx, v)}
 }
 
 type WidgetTypeOutput struct{ *pulumi.OutputState }
 
 func (WidgetTypeOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*WidgetType)(nil)).Elem()
+	return typeOf((*WidgetType)(nil))
 }
 
 func (v WidgetTypeOutput) ToWidgetTypeOutput() WidgetTypeOutput {
@@ -72,27 +72,27 @@ func (v WidgetTypeOutput) ToWidgetTypeOutputWithContext(ctx context.Context) Wid
 }
 
 func (v WidgetTypeOutput) ToWidgetTypePtrOutput() WidgetTypePtrOutput {
-	return pointer(context.Background(), v).(WidgetTypePtrOutput)
+	return WidgetTypePtrOutput{pointer(background, v)}
 }
 
 func (v WidgetTypeOutput) ToWidgetTypePtrOutputWithContext(ctx context.Context) WidgetTypePtrOutput {
-	return pointer(ctx, v).(WidgetTypePtrOutput)
+	return WidgetTypePtrOutput{pointer(ctx, v)}
 }
 
 func (o WidgetTypeOutput) ApiVersion() pulumi.StringPtrOutput {
-	return field(o, "ApiVersion").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "ApiVersion")}
 }
 
 func (o WidgetTypeOutput) Kind() pulumi.StringPtrOutput {
-	return field(o, "Kind").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Kind")}
 }
 
 func (o WidgetTypeOutput) Metadata() metav1.ObjectMetaPtrOutput {
-	return field(o, "Metadata").(metav1.ObjectMetaPtrOutput)
+	return metav1.ObjectMetaPtrOutput{OutputState: field(o, "Metadata")}
 }
 
 func (o WidgetTypeOutput) Spec() WidgetSpecPtrOutput {
-	return field(o, "Spec").(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{field(o, "Spec")}
 }
 
 type WidgetTypePtrInput interface {
@@ -109,21 +109,21 @@ func WidgetTypePtr(v *WidgetTypeArgs) WidgetTypePtrInput {
 }
 
 func (*ptrWidgetType) ElementType() reflect.Type {
-	return reflect.TypeOf((**WidgetType)(nil)).Elem()
+	return typeOf((**WidgetType)(nil))
 }
 
 func (v *ptrWidgetType) ToWidgetTypePtrOutput() WidgetTypePtrOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetTypePtrOutput)
+	return WidgetTypePtrOutput{output(background, v)}
 }
 
 func (v *ptrWidgetType) ToWidgetTypePtrOutputWithContext(ctx context.Context) WidgetTypePtrOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetTypePtrOutput)
+	return WidgetTypePtrOutput{output(ctx, v)}
 }
 
 type WidgetTypePtrOutput struct{ *pulumi.OutputState }
 
 func (WidgetTypePtrOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((**WidgetType)(nil)).Elem()
+	return typeOf((**WidgetType)(nil))
 }
 
 func (v WidgetTypePtrOutput) ToWidgetTypePtrOutput() WidgetTypePtrOutput {
@@ -135,23 +135,23 @@ func (v WidgetTypePtrOutput) ToWidgetTypePtrOutputWithContext(ctx context.Contex
 }
 
 func (o WidgetTypePtrOutput) Elem() WidgetTypeOutput {
-	return elem(o).(WidgetTypeOutput)
+	return WidgetTypeOutput{elem(o)}
 }
 
 func (o WidgetTypePtrOutput) ApiVersion() pulumi.StringPtrOutput {
-	return field(o, "ApiVersion").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "ApiVersion")}
 }
 
 func (o WidgetTypePtrOutput) Kind() pulumi.StringPtrOutput {
-	return field(o, "Kind").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Kind")}
 }
 
 func (o WidgetTypePtrOutput) Metadata() metav1.ObjectMetaPtrOutput {
-	return field(o, "Metadata").(metav1.ObjectMetaPtrOutput)
+	return metav1.ObjectMetaPtrOutput{OutputState: field(o, "Metadata")}
 }
 
 func (o WidgetTypePtrOutput) Spec() WidgetSpecPtrOutput {
-	return field(o, "Spec").(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{field(o, "Spec")}
 }
 
 type WidgetTypeArrayInput interface {
@@ -164,21 +164,21 @@ type WidgetTypeArrayInput interface {
 type WidgetTypeArray []WidgetTypeInput
 
 func (WidgetTypeArray) ElementType() reflect.Type {
-	return reflect.TypeOf((*[]WidgetType)(nil)).Elem()
+	return typeOf((*[]WidgetType)(nil))
 }
 
 func (v WidgetTypeArray) ToWidgetTypeArrayOutput() WidgetTypeArrayOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetTypeArrayOutput)
+	return WidgetTypeArrayOutput{output(background, v)}
 }
 
 func (v WidgetTypeArray) ToWidgetTypeArrayOutputWithContext(ctx context.Context) WidgetTypeArrayOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetTypeArrayOutput)
+	return WidgetTypeArrayOutput{output(ctx, v)}
 }
 
 type WidgetTypeArrayOutput struct{ *pulumi.OutputState }
 
 func (WidgetTypeArrayOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*[]WidgetType)(nil)).Elem()
+	return typeOf((*[]WidgetType)(nil))
 }
 
 func (v WidgetTypeArrayOutput) ToWidgetTypeArrayOutput() WidgetTypeArrayOutput {
@@ -190,7 +190,7 @@ func (v WidgetTypeArrayOutput) ToWidgetTypeArrayOutputWithContext(ctx context.Co
 }
 
 func (o WidgetTypeArrayOutput) Index(i pulumi.IntInput) WidgetTypeOutput {
-	return index(o, i).(WidgetTypeOutput)
+	return WidgetTypeOutput{index(o, i)}
 }
 
 // WidgetSpec is the resolved value of [WidgetSpecArgs].
@@ -215,29 +215,29 @@ type WidgetSpecInput interface {
 }
 
 func (WidgetSpecArgs) ElementType() reflect.Type {
-	return reflect.TypeOf((*WidgetSpec)(nil)).Elem()
+	return typeOf((*WidgetSpec)(nil))
 }
 
 func (v WidgetSpecArgs) ToWidgetSpecOutput() WidgetSpecOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetSpecOutput)
+	return WidgetSpecOutput{output(background, v)}
 }
 
 func (v WidgetSpecArgs) ToWidgetSpecOutputWithContext(ctx context.Context) WidgetSpecOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetSpecOutput)
+	return WidgetSpecOutput{output(ctx, v)}
 }
 
 func (v WidgetSpecArgs) ToWidgetSpecPtrOutput() WidgetSpecPtrOutput {
-	return pointer(context.Background(), v).(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{pointer(background, v)}
 }
 
 func (v WidgetSpecArgs) ToWidgetSpecPtrOutputWithContext(ctx context.Context) WidgetSpecPtrOutput {
-	return pointer(ctx, v).(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{pointer(ctx, v)}
 }
 
 type WidgetSpecOutput struct{ *pulumi.OutputState }
 
 func (WidgetSpecOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*WidgetSpec)(nil)).Elem()
+	return typeOf((*WidgetSpec)(nil))
 }
 
 func (v WidgetSpecOutput) ToWidgetSpecOutput() WidgetSpecOutput {
@@ -249,19 +249,19 @@ func (v WidgetSpecOutput) ToWidgetSpecOutputWithContext(ctx context.Context) Wid
 }
 
 func (v WidgetSpecOutput) ToWidgetSpecPtrOutput() WidgetSpecPtrOutput {
-	return pointer(context.Background(), v).(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{pointer(background, v)}
 }
 
 func (v WidgetSpecOutput) ToWidgetSpecPtrOutputWithContext(ctx context.Context) WidgetSpecPtrOutput {
-	return pointer(ctx, v).(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{pointer(ctx, v)}
 }
 
 func (o WidgetSpecOutput) Count() pulumi.IntPtrOutput {
-	return field(o, "Count").(pulumi.IntPtrOutput)
+	return pulumi.IntPtrOutput{OutputState: field(o, "Count")}
 }
 
 func (o WidgetSpecOutput) Image() pulumi.StringOutput {
-	return field(o, "Image").(pulumi.StringOutput)
+	return pulumi.StringOutput{OutputState: field(o, "Image")}
 }
 
 type WidgetSpecPtrInput interface {
@@ -278,21 +278,21 @@ func WidgetSpecPtr(v *WidgetSpecArgs) WidgetSpecPtrInput {
 }
 
 func (*ptrWidgetSpec) ElementType() reflect.Type {
-	return reflect.TypeOf((**WidgetSpec)(nil)).Elem()
+	return typeOf((**WidgetSpec)(nil))
 }
 
 func (v *ptrWidgetSpec) ToWidgetSpecPtrOutput() WidgetSpecPtrOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{output(background, v)}
 }
 
 func (v *ptrWidgetSpec) ToWidgetSpecPtrOutputWithContext(ctx context.Context) WidgetSpecPtrOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetSpecPtrOutput)
+	return WidgetSpecPtrOutput{output(ctx, v)}
 }
 
 type WidgetSpecPtrOutput struct{ *pulumi.OutputState }
 
 func (WidgetSpecPtrOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((**WidgetSpec)(nil)).Elem()
+	return typeOf((**WidgetSpec)(nil))
 }
 
 func (v WidgetSpecPtrOutput) ToWidgetSpecPtrOutput() WidgetSpecPtrOutput {
@@ -304,15 +304,15 @@ func (v WidgetSpecPtrOutput) ToWidgetSpecPtrOutputWithContext(ctx context.Contex
 }
 
 func (o WidgetSpecPtrOutput) Elem() WidgetSpecOutput {
-	return elem(o).(WidgetSpecOutput)
+	return WidgetSpecOutput{elem(o)}
 }
 
 func (o WidgetSpecPtrOutput) Count() pulumi.IntPtrOutput {
-	return field(o, "Count").(pulumi.IntPtrOutput)
+	return pulumi.IntPtrOutput{OutputState: field(o, "Count")}
 }
 
 func (o WidgetSpecPtrOutput) Image() pulumi.StringPtrOutput {
-	return field(o, "Image").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Image")}
 }
 
 // WidgetSpecPatch is the resolved value of [WidgetSpecPatchArgs].
@@ -337,29 +337,29 @@ type WidgetSpecPatchInput interface {
 }
 
 func (WidgetSpecPatchArgs) ElementType() reflect.Type {
-	return reflect.TypeOf((*WidgetSpecPatch)(nil)).Elem()
+	return typeOf((*WidgetSpecPatch)(nil))
 }
 
 func (v WidgetSpecPatchArgs) ToWidgetSpecPatchOutput() WidgetSpecPatchOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetSpecPatchOutput)
+	return WidgetSpecPatchOutput{output(background, v)}
 }
 
 func (v WidgetSpecPatchArgs) ToWidgetSpecPatchOutputWithContext(ctx context.Context) WidgetSpecPatchOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetSpecPatchOutput)
+	return WidgetSpecPatchOutput{output(ctx, v)}
 }
 
 func (v WidgetSpecPatchArgs) ToWidgetSpecPatchPtrOutput() WidgetSpecPatchPtrOutput {
-	return pointer(context.Background(), v).(WidgetSpecPatchPtrOutput)
+	return WidgetSpecPatchPtrOutput{pointer(background, v)}
 }
 
 func (v WidgetSpecPatchArgs) ToWidgetSpecPatchPtrOutputWithContext(ctx context.Context) WidgetSpecPatchPtrOutput {
-	return pointer(ctx, v).(WidgetSpecPatchPtrOutput)
+	return WidgetSpecPatchPtrOutput{pointer(ctx, v)}
 }
 
 type WidgetSpecPatchOutput struct{ *pulumi.OutputState }
 
 func (WidgetSpecPatchOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((*WidgetSpecPatch)(nil)).Elem()
+	return typeOf((*WidgetSpecPatch)(nil))
 }
 
 func (v WidgetSpecPatchOutput) ToWidgetSpecPatchOutput() WidgetSpecPatchOutput {
@@ -371,19 +371,19 @@ func (v WidgetSpecPatchOutput) ToWidgetSpecPatchOutputWithContext(ctx context.Co
 }
 
 func (v WidgetSpecPatchOutput) ToWidgetSpecPatchPtrOutput() WidgetSpecPatchPtrOutput {
-	return pointer(context.Background(), v).(WidgetSpecPatchPtrOutput)
+	return WidgetSpecPatchPtrOutput{pointer(background, v)}
 }
 
 func (v WidgetSpecPatchOutput) ToWidgetSpecPatchPtrOutputWithContext(ctx context.Context) WidgetSpecPatchPtrOutput {
-	return pointer(ctx, v).(WidgetSpecPatchPtrOutput)
+	return WidgetSpecPatchPtrOutput{pointer(ctx, v)}
 }
 
 func (o WidgetSpecPatchOutput) Count() pulumi.IntPtrOutput {
-	return field(o, "Count").(pulumi.IntPtrOutput)
+	return pulumi.IntPtrOutput{OutputState: field(o, "Count")}
 }
 
 func (o WidgetSpecPatchOutput) Image() pulumi.StringPtrOutput {
-	return field(o, "Image").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Image")}
 }
 
 type WidgetSpecPatchPtrInput interface {
@@ -400,21 +400,21 @@ func WidgetSpecPatchPtr(v *WidgetSpecPatchArgs) WidgetSpecPatchPtrInput {
 }
 
 func (*ptrWidgetSpecPatch) ElementType() reflect.Type {
-	return reflect.TypeOf((**WidgetSpecPatch)(nil)).Elem()
+	return typeOf((**WidgetSpecPatch)(nil))
 }
 
 func (v *ptrWidgetSpecPatch) ToWidgetSpecPatchPtrOutput() WidgetSpecPatchPtrOutput {
-	return pulumi.ToOutputWithContext(context.Background(), v).(WidgetSpecPatchPtrOutput)
+	return WidgetSpecPatchPtrOutput{output(background, v)}
 }
 
 func (v *ptrWidgetSpecPatch) ToWidgetSpecPatchPtrOutputWithContext(ctx context.Context) WidgetSpecPatchPtrOutput {
-	return pulumi.ToOutputWithContext(ctx, v).(WidgetSpecPatchPtrOutput)
+	return WidgetSpecPatchPtrOutput{output(ctx, v)}
 }
 
 type WidgetSpecPatchPtrOutput struct{ *pulumi.OutputState }
 
 func (WidgetSpecPatchPtrOutput) ElementType() reflect.Type {
-	return reflect.TypeOf((**WidgetSpecPatch)(nil)).Elem()
+	return typeOf((**WidgetSpecPatch)(nil))
 }
 
 func (v WidgetSpecPatchPtrOutput) ToWidgetSpecPatchPtrOutput() WidgetSpecPatchPtrOutput {
@@ -426,15 +426,15 @@ func (v WidgetSpecPatchPtrOutput) ToWidgetSpecPatchPtrOutputWithContext(ctx cont
 }
 
 func (o WidgetSpecPatchPtrOutput) Elem() WidgetSpecPatchOutput {
-	return elem(o).(WidgetSpecPatchOutput)
+	return WidgetSpecPatchOutput{elem(o)}
 }
 
 func (o WidgetSpecPatchPtrOutput) Count() pulumi.IntPtrOutput {
-	return field(o, "Count").(pulumi.IntPtrOutput)
+	return pulumi.IntPtrOutput{OutputState: field(o, "Count")}
 }
 
 func (o WidgetSpecPatchPtrOutput) Image() pulumi.StringPtrOutput {
-	return field(o, "Image").(pulumi.StringPtrOutput)
+	return pulumi.StringPtrOutput{OutputState: field(o, "Image")}
 }
 
 func init() {
