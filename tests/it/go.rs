@@ -2,6 +2,7 @@
 //!
 //! Go takes seconds to compile any package that uses Pulumi's outputs, so the programs that run import few.
 
+mod large_modules;
 pub mod program;
 
 use std::fs;
