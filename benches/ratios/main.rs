@@ -2,6 +2,7 @@
 
 mod builds;
 mod chart;
+mod go_build;
 mod growth;
 mod guard;
 #[path = "../support/made_up.rs"]
@@ -73,6 +74,7 @@ enum Part {
     Peers,
     Size,
     Sdk,
+    GoBuild,
     Guard,
     Validate,
     Charts,
@@ -89,6 +91,7 @@ fn main() -> ExitCode {
         (Part::Peers, peers::cold_builds),
         (Part::Size, peers::bytes),
         (Part::Sdk, sdk::costs),
+        (Part::GoBuild, go_build::costs),
         (Part::Guard, guard::costs),
         (Part::Validate, validate::costs),
         (Part::Charts, values::costs),
