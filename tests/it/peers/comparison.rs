@@ -127,7 +127,8 @@ fn with_imported_types(space: &Space) -> Tree {
         let aliases = str::from_utf8(&text).unwrap().lines().filter(|line| line.contains(" = _"));
         module.extend(aliases.flat_map(|line| (line.replace(" = _", " = ") + "\n").into_bytes()));
     }
-    for (path, text) in ours.extract_if(.., |path, _| path.contains("/_types/")).collect::<Vec<_>>() {
+    let is_section = |path: &str| path.contains("/_types/") && path.ends_with(".py");
+    for (path, text) in ours.extract_if(.., |path, _| is_section(path)).collect::<Vec<_>>() {
         let module = if path.ends_with("_outputs.py") { "outputs" } else { "_inputs" };
         ours.get_mut(&format!("{}/{module}.py", path.split_once("/_types/").unwrap().0)).unwrap().extend(text);
     }
