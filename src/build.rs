@@ -19,6 +19,7 @@ mod render;
 mod report;
 mod stale;
 mod state;
+mod trust;
 mod update;
 
 use std::path::Path;
@@ -37,9 +38,9 @@ pub use self::notes::Models;
 pub use self::prepared::Prepared;
 use self::render::render;
 pub use self::report::{Outcome, Queries, Report};
-pub use self::stale::Trust;
 use self::stale::{Previous, Stale};
 use self::state::{Sdk, State};
+pub use self::trust::Trust;
 use self::update::SdkUpdate;
 use crate::cache::{Cache, Record};
 use crate::config::PackageConfig;
@@ -51,7 +52,7 @@ use crate::model::Package;
 use crate::output::{self, Changes, Output};
 use crate::plan::{ModulePlan, Plan, Planner};
 use crate::progress::Progress;
-use crate::source::Sources;
+use crate::source::{Listings, Sources};
 
 /// How often a build starts over because files changed under it, before it gives up.
 const ATTEMPTS: usize = 8;
@@ -60,6 +61,7 @@ const ATTEMPTS: usize = 8;
 pub struct Builder {
     config: PackageConfig,
     sources: Sources,
+    listings: Listings,
     progress: Arc<Progress>,
     cache: Arc<Cache>,
     documents: Arc<DocumentStore>,
@@ -82,6 +84,7 @@ impl Builder {
         Self {
             config: config.clone(),
             sources,
+            listings: Listings::default(),
             progress,
             planner: Planner::default(),
             db: Database::new(documents.clone()),
@@ -117,7 +120,7 @@ impl Builder {
 
     /// One whole build.
     pub fn reconcile(&mut self, options: Options) -> Report {
-        let prepared = self.prepare(options, Trust::Nothing);
+        let prepared = self.prepare(options, Trust::default());
         self.apply(prepared)
     }
 
@@ -129,26 +132,33 @@ impl Builder {
     /// Prepares without writing anything, so the changes have their text. The result cannot be applied.
     pub fn inspect(&mut self, options: Options) -> Prepared {
         let output = Output::for_reading(&self.config.out, &self.progress);
-        self.prepare_in(output, options, Trust::Nothing)
+        self.prepare_in(output, options, Trust::default())
     }
 
     fn prepare_in(&mut self, output: Result<Output, Diagnostic>, options: Options, trust: Trust) -> Prepared {
         self.documents.set_retention(if options.keep_going { Retention::Keep } else { Retention::Release });
         let mut prepared = Prepared::new(options, self.state.inputs.clone());
+        match &trust.changed_files {
+            Some(changed) => self.listings.refresh(changed),
+            None => self.listings = Listings::default(),
+        }
         match output {
             // All runs on a thread of the pool, since each call into it from outside costs two wake-ups.
-            Ok(output) => rayon::scope(|_| self.attempt_until_undisturbed(output, trust, &mut prepared)),
+            Ok(output) => rayon::scope(|_| self.attempt_until_undisturbed(output, &trust, &mut prepared)),
             Err(error) => prepared.diagnostics.push(error),
         }
         self.progress.finish();
         prepared
     }
 
-    fn attempt_until_undisturbed(&mut self, mut output: Output, trust: Trust, prepared: &mut Prepared) {
+    fn attempt_until_undisturbed(&mut self, mut output: Output, trust: &Trust, prepared: &mut Prepared) {
         for attempt in 1..=ATTEMPTS {
+            let (sdk, mut scan) =
+                (self.state.sdk.as_ref(), || self.sources.scan_with(&mut self.listings, &self.progress));
+            let survey = || output.survey(sdk.and_then(|sdk| sdk.manifest));
             let (mut inputs, previous) = rayon::join(
-                || Inputs::read(&self.sources, &prepared.inputs, &self.documents, &self.progress),
-                || output.survey().map(|survey| Previous::new(survey, self.state.sdk.as_ref(), trust)),
+                || Inputs::read(scan(), &prepared.inputs, &self.documents, &self.progress),
+                || survey().map(|survey| Previous::new(survey, sdk, trust.is_output_untouched)),
             );
             let mut diagnostics = Diagnostics::new(prepared.options, &inputs);
             let update = match previous {
@@ -157,10 +167,11 @@ impl Builder {
             };
 
             if matches!(update, Err(Stop::Interrupted)) && attempt < ATTEMPTS {
-                prepared.inputs = inputs.into_unstamped_records();
+                self.listings = Listings::default();
+                prepared.inputs = inputs.into_unstamped_records().into();
                 continue;
             }
-            prepared.inputs = inputs.into_records();
+            prepared.inputs = inputs.into_records().into();
             (prepared.update, prepared.diagnostics) = diagnostics.finish(update);
             break;
         }
@@ -181,7 +192,7 @@ impl Builder {
             inputs.forget_last_good();
             diagnostics.extend(sdk.warnings.clone());
             diagnostics.check()?;
-            return SdkUpdate::new(sdk, Vec::new(), &self.config, &previous.survey, output, diagnostics);
+            return SdkUpdate::new(sdk, None, Vec::new(), &self.config, &previous.survey, output, diagnostics);
         }
 
         // Planning keeps only one core busy, so another looks at the output meanwhile.
@@ -203,8 +214,9 @@ impl Builder {
         let (units, writes) =
             render(stale, root, input_list, (&self.db, &self.charts), survey, output, &self.progress)?;
         let sdk = Sdk::new(key, &plan, units, diagnostics);
-        let update = SdkUpdate::new(sdk, writes, &self.config, survey, output, diagnostics)?;
-        Ok(update.after_planning(&plan, self.state.sdk.as_ref()))
+        let earlier = self.state.sdk.as_ref();
+        Ok(SdkUpdate::new(sdk, earlier, writes, &self.config, survey, output, diagnostics)?
+            .after_planning(plan, earlier))
     }
 
     /// Plans the package, and stops if the plan cannot be built.
@@ -245,16 +257,21 @@ impl Builder {
     }
 
     /// Records a build for the next one and for `explain`, and returns its changes. A failed build has no `update`.
-    fn remember(&mut self, inputs: Vec<InputRecord>, update: Option<SdkUpdate>, changed: &[String]) -> Option<Changes> {
-        let (sdk, changes, definitions) = match update {
-            Some(update) => (Some(update.sdk), Some(update.changes), update.definitions),
+    fn remember(
+        &mut self,
+        inputs: Arc<[InputRecord]>,
+        update: Option<SdkUpdate>,
+        changed: &[String],
+    ) -> Option<Changes> {
+        let (sdk, changes, modules) = match update {
+            Some(update) => (Some(update.sdk), Some(update.changes), update.modules),
             None => (None, None, None),
         };
         let has_new_state = self.state.advance(inputs, sdk);
         let store_state = || has_new_state.then(|| self.cache.store(Record::State, &self.state));
         let store_the_rest = || {
             match &changes {
-                Some(changes) => self.history.add_success(&self.config, changes, definitions, changed),
+                Some(changes) => self.history.add_success(&self.config, changes, modules, changed),
                 None => self.history.add_failure(changed),
             }
             self.documents.retain(self.state.documents());
@@ -284,10 +301,10 @@ impl Builder {
         let mut records = self.state.inputs.clone();
         let mut models = None;
         for attempt in 1..=ATTEMPTS {
-            let mut inputs = Inputs::read(&self.sources, &records, &self.documents, &self.progress);
+            let mut inputs = Inputs::read(self.sources.scan(&self.progress), &records, &self.documents, &self.progress);
             let mut diagnostics = Diagnostics::new(Options::default(), &inputs);
             let result = self.plan(&mut inputs, &mut diagnostics).and_then(|plan| {
-                let modules: Vec<&ModulePlan> = plan.modules.iter().collect();
+                let modules = plan.all_modules();
                 self.load(&plan, &modules)?;
                 let errors = self.charts.load(&plan.charts.iter().collect::<Vec<_>>(), &inputs.charts);
                 diagnostics.extend(errors);
@@ -295,7 +312,7 @@ impl Builder {
                 Ok(Models::new(&plan, self.db.modules(&modules, Sharing::Shared)?, &self.charts))
             });
             if matches!(result, Err(Stop::Interrupted)) && attempt < ATTEMPTS {
-                records = inputs.into_unstamped_records();
+                records = inputs.into_unstamped_records().into();
                 continue;
             }
             (models, *found) = diagnostics.finish(result);

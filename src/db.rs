@@ -146,7 +146,7 @@ impl Database {
         let mut parts = Vec::new();
         for &language in &plan.package.settings.languages {
             let part = if lang::profile(language).prints_whole_package {
-                Part::Whole(self.modules(&plan.modules.iter().collect::<Vec<_>>(), Sharing::Separate)?)
+                Part::Whole(self.modules(&plan.all_modules(), Sharing::Separate)?)
             } else {
                 Part::Root(plan.summaries())
             };

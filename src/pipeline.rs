@@ -98,7 +98,7 @@ impl<'a> Planned<'a> {
     }
 
     fn modules(&self) -> Vec<&ModulePlan> {
-        self.plan.modules.iter().collect()
+        self.plan.all_modules()
     }
 
     fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {

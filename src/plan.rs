@@ -40,17 +40,21 @@ use crate::model::{ModuleSummary, Package, Text, provider_resources};
 pub struct Plan {
     pub package: Arc<Package>,
     /// The modules, sorted by id.
-    pub modules: Vec<ModulePlan>,
+    pub modules: Vec<Arc<ModulePlan>>,
     /// The planner leaves these to [`Self::add_chart`].
     pub charts: Vec<ChartPlan>,
     /// The module of each API group that is not built in.
-    pub labels: BTreeMap<String, String>,
+    pub labels: Arc<BTreeMap<String, String>>,
+    /// Plans in which this is equal have the same modules and definitions, and differ only in schemas.
+    pub structure: Digest,
+    /// The digest of the package and of the summaries of the modules.
+    summaries_digest: Digest,
     pub disagreements: Disagreements,
     pub diagnostics: Vec<Diagnostic>,
 }
 
 pub struct ModulePlan {
-    pub summary: ModuleSummary,
+    pub summary: Arc<ModuleSummary>,
     /// The built-in definitions and then the others, each sorted by name.
     pub members: Vec<Member>,
     /// The digest of the package and of the members' keys. Modules with equal keys have equal files.
@@ -68,10 +72,14 @@ pub struct Member {
     pub key: Digest,
 }
 
-/// Makes plans, and reuses the declarations of the last one while the structure of the outlines stays the same.
+/// Makes plans. While the structure of the outlines stays the same, it reuses the declarations of the last plan, and
+/// those of its modules whose inputs have not changed.
 #[derive(Default)]
 pub struct Planner {
     last: Option<DeclaredPackage>,
+    last_modules: Vec<Arc<ModulePlan>>,
+    /// For each origin of the last plan, the digest of its schemas.
+    last_contents: Vec<Digest>,
 }
 
 /// All of a plan that does not depend on the digests of schemas.
@@ -80,9 +88,16 @@ struct DeclaredPackage {
     key: Digest,
     package: Arc<Package>,
     modules: Vec<DeclaredModule>,
-    labels: BTreeMap<String, String>,
+    labels: Arc<BTreeMap<String, String>>,
+    summaries_digest: Digest,
     /// Whether some kind has two CRDs. Whether those conflict depends on their schemas, so each plan looks again.
     has_duplicates: bool,
+}
+
+impl Plan {
+    pub fn all_modules(&self) -> Vec<&ModulePlan> {
+        self.modules.iter().map(Arc::as_ref).collect()
+    }
 }
 
 impl Planner {
@@ -97,21 +112,38 @@ impl Planner {
             }
             Some(last) => (last, Disagreements::default(), Twins::default()),
             None => {
+                self.last_modules.clear();
                 let crds = duplicates::choose(origins, config);
                 (declare_package(key, origins, &crds, config, &mut diagnostics), crds.disagreements, crds.twins)
             }
         };
         let plan = Plan {
             package: declared.package.clone(),
-            modules: declared.modules.par_iter().map(|module| plan_module(module, &twins, origins)).collect(),
+            modules: self.plan_modules(&declared, &twins, origins),
             charts: Vec::new(),
             labels: declared.labels.clone(),
+            structure: key,
+            summaries_digest: declared.summaries_digest,
             disagreements,
             diagnostics,
         };
         // Diagnostics name files and lines, which the key does not cover, so a plan that has any is made afresh.
         self.last = plan.diagnostics.is_empty().then_some(declared);
         plan
+    }
+
+    fn plan_modules(&mut self, declared: &DeclaredPackage, twins: &Twins, origins: &[Origin]) -> Vec<Arc<ModulePlan>> {
+        let contents: Vec<Digest> = origins.iter().map(|origin| origin.outline.content).collect();
+        let is_unchanged = |&origin: &usize| self.last_contents.get(origin) == Some(&contents[origin]);
+        // A module's origins do not name the other copies of its CRDs.
+        let last = if declared.has_duplicates { &[][..] } else { &self.last_modules };
+        let plan = |(position, module): (usize, &DeclaredModule)| match last.get(position) {
+            Some(last) if module.origins.iter().all(is_unchanged) => Arc::clone(last),
+            _ => Arc::new(plan_module(module, twins, origins)),
+        };
+        self.last_modules = declared.modules.par_iter().enumerate().map(plan).collect();
+        self.last_contents = contents;
+        self.last_modules.clone()
     }
 }
 
@@ -135,7 +167,14 @@ fn declare_package(
 
     let custom = labels.into_iter().filter(|(_, label)| !label.builtin);
     let labels = custom.map(|(group, label)| (group.to_string(), label.name.to_string())).collect();
-    DeclaredPackage { key, package: Arc::new(package), modules, labels, has_duplicates: crds.has_duplicates }
+    DeclaredPackage {
+        key,
+        summaries_digest: Digest::of(&(&package, modules.iter().map(|module| &module.summary).collect::<Vec<_>>())),
+        package: Arc::new(package),
+        modules,
+        labels: Arc::new(labels),
+        has_duplicates: crds.has_duplicates,
+    }
 }
 
 /// A warning, if a kind of the module has a name that the provider's own resources there would need.

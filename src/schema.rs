@@ -5,6 +5,7 @@
 //! [`kro`] derive the CRDs that Crossplane and kro would make of their objects.
 
 pub mod builtin;
+pub mod bundle;
 pub mod chart;
 mod crd;
 pub mod data;

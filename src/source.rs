@@ -11,6 +11,7 @@ pub mod helm;
 mod http;
 mod input;
 pub mod kustomize;
+mod listing;
 mod lockfile;
 mod mutex;
 mod pins;
@@ -29,12 +30,13 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 pub use self::chart::ChartInput;
-pub use self::file::read;
+pub use self::file::{open_pieces, read};
 pub use self::filter::{Filter, is_marker};
 use self::folder::OutputFolders;
 pub use self::git::{Revision, WorkTree};
 pub use self::input::{Content, Input, Scan};
 use self::kustomize::UsedFile;
+pub use self::listing::Listings;
 pub use self::lockfile::{LOCK_FILE, Pin};
 use self::pins::ProjectLock;
 pub use self::remote::{Resolved, can_pin};
@@ -115,6 +117,11 @@ pub enum LocalPath {
 impl Sources {
     /// Lists the inputs as they are now. It writes nothing into the project.
     pub fn scan(&self, progress: &Progress) -> Scan {
+        self.scan_with(&mut Listings::default(), progress)
+    }
+
+    /// Takes the inputs of a folder source from its listing if it has one, and else gives it one.
+    pub fn scan_with(&self, listings: &mut Listings, progress: &Progress) -> Scan {
         let mut scan = Scan::default();
         let resolved = self.resolver.resolve(&self.remotes(), progress, &mut scan.diagnostics);
         scan.lacks_a_source = resolved.iter().any(Option::is_none);
@@ -124,7 +131,7 @@ impl Sources {
         for (position, source) in self.sources.iter().enumerate() {
             let input = |name, content| Input { name, source: position, content, is_in_folder: false };
             match source {
-                Source::Path(path) => folder::scan(path, position, &is_output, &mut scan),
+                Source::Path(path) => folder::scan(path, position, &is_output, listings, &mut scan),
                 Source::Builtin => scan.inputs.push(input(source.to_string(), Content::Builtin)),
                 Source::Stdin => match standard_input() {
                     Ok(blob) => scan.inputs.push(input(source.to_string(), Content::Memory(blob.clone()))),

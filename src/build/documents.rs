@@ -1,5 +1,7 @@
 //! The parsed inputs of a package, by content. Each comes from memory, else from the cache, else from its input.
 
+mod read;
+
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -11,8 +13,8 @@ use crate::cache::{Cache, Record};
 use crate::db::{MissingSchema, SchemaStore};
 use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
-use crate::schema::{Document, Outline, Schema, builtin};
-use crate::source::{self, Content};
+use crate::schema::{Document, Outline, Schema};
+use crate::source::Content;
 
 pub struct DocumentStore {
     cache: Arc<Cache>,
@@ -62,29 +64,22 @@ impl DocumentStore {
     }
 
     /// Reads an input and returns its digest. It is parsed too, unless its document is in memory or `is_cached`.
-    pub fn add(&self, content: &Content, is_cached: impl Fn(Digest) -> bool) -> Result<Digest, Diagnostic> {
-        self.read(content, |digest| !is_cached(digest) && self.memory().outlines.get(digest).is_none())
+    pub fn add(&self, content: &Content, is_cached: impl Fn(Digest) -> bool + Sync) -> Result<Digest, Diagnostic> {
+        self.read(content, &|digest| !is_cached(digest) && !self.has_outline(digest))
     }
 
-    fn read(&self, content: &Content, should_parse: impl Fn(Digest) -> bool) -> Result<Digest, Diagnostic> {
-        let file;
-        let (digest, bytes) = match content {
-            Content::File { path, .. } => {
-                file = source::read(path)?;
-                (Digest::of_bytes(&file), Some(&file[..]))
-            }
-            Content::Memory(blob) => (blob.digest(), Some(&blob.bytes[..])),
-            Content::Builtin => (Digest::of("kubernetes:builtin"), None),
-        };
-        if should_parse(digest) {
-            self.parse_count.fetch_add(1, Relaxed);
-            let Document { outline, schemas } = bytes.map_or_else(builtin::document, Document::parse);
+    fn has_outline(&self, document: Digest) -> bool {
+        self.memory().outlines.get(document).is_some()
+    }
+
+    /// Keeps a document that has just been parsed.
+    fn insert(&self, digest: Digest, Document { outline, schemas }: Document) {
+        if !schemas.is_empty() {
             self.cache.store(Record::Schemas(digest), &schemas);
-            let mut memory = self.memory();
-            memory.insert_schemas(&outline, schemas);
-            memory.outlines.insert(digest, outline);
         }
-        Ok(digest)
+        let mut memory = self.memory();
+        memory.insert_schemas(&outline, schemas);
+        memory.outlines.insert(digest, outline);
     }
 
     /// Makes these the documents of the present build, and returns the outline of each.
@@ -92,11 +87,11 @@ impl DocumentStore {
         let mut memory = self.memory();
         memory.contents = documents.iter().map(|&(digest, content)| (digest, content.clone())).collect();
         memory.outlines.load(&self.cache);
-        let lost: Vec<Digest> =
+        let lost: FxHashSet<Digest> =
             memory.contents.keys().copied().filter(|&digest| memory.outlines.get(digest).is_none()).collect();
         drop(memory);
 
-        lost.par_iter().with_max_len(1).for_each(|&digest| self.parse_again(digest));
+        self.parse_again(&lost);
         let memory = self.memory();
         documents.iter().map(|&(digest, _)| memory.outlines.get(digest).cloned().ok_or(InputChanged)).collect()
     }
@@ -105,16 +100,23 @@ impl DocumentStore {
     pub fn open_former(&self, digest: Digest) -> Option<Arc<Outline>> {
         let outline = self.memory().outlines.get(digest)?.clone();
         let is_in_memory = outline.entries.iter().all(|entry| self.memory().schemas.contains_key(&entry.digest));
-        (is_in_memory || self.load_from_cache(digest)).then_some(outline)
+        let holders = || self.memory().outlines.holders_of_schemas(digest);
+        (is_in_memory || holders().into_iter().all(|holder| self.load_from_cache(holder))).then_some(outline)
     }
 
-    /// The documents of the present build that hold those of these schemas which are not in memory.
+    /// Loads those of these schemas that are not in memory.
+    fn load(&self, schemas: &[Digest]) {
+        let documents = self.documents_to_load(schemas).into_par_iter().with_max_len(1);
+        self.parse_again(&documents.filter(|&document| !self.load_from_cache(document)).collect());
+    }
+
+    /// The documents and pieces of the present build that hold those of these schemas which are not in memory.
     fn documents_to_load(&self, schemas: &[Digest]) -> Vec<Digest> {
         let memory = self.memory();
         let mut missing: FxHashSet<&Digest> =
             schemas.iter().filter(|each| !memory.schemas.contains_key(each)).collect();
         let mut documents = Vec::new();
-        for &document in memory.contents.keys() {
+        for document in memory.contents.keys().flat_map(|&input| memory.outlines.holders_of_schemas(input)) {
             let before = missing.len();
             if before == 0 {
                 break;
@@ -129,12 +131,6 @@ impl DocumentStore {
         documents
     }
 
-    fn load(&self, document: Digest) {
-        if !self.load_from_cache(document) {
-            self.parse_again(document);
-        }
-    }
-
     /// Returns whether the cache had the document's schemas.
     fn load_from_cache(&self, document: Digest) -> bool {
         let Some(schemas) = self.cache.load(Record::Schemas(document)) else { return false };
@@ -144,12 +140,23 @@ impl DocumentStore {
         true
     }
 
-    /// If the input has changed or gone meanwhile, the document stays missing, and whoever needs it reports that.
-    fn parse_again(&self, document: Digest) {
-        let content = self.memory().contents.get(&document).cloned();
-        if let Some(content) = content {
-            let _ = self.read(&content, |digest| digest == document);
+    /// Reads each input once that has one of these documents or pieces. If it has changed or gone meanwhile, they stay
+    /// missing, and whoever needs them reports that.
+    fn parse_again(&self, lost: &FxHashSet<Digest>) {
+        if lost.is_empty() {
+            return;
         }
+        let memory = self.memory();
+        let has_lost = |input: Digest| {
+            lost.contains(&input) || memory.outlines.holders_of_schemas(input).iter().any(|each| lost.contains(each))
+        };
+        let inputs = memory.contents.iter().filter(|&(&input, _)| has_lost(input));
+        let contents: Vec<Content> = inputs.map(|(_, content)| content.clone()).collect();
+        drop(memory);
+        contents
+            .par_iter()
+            .with_max_len(1)
+            .for_each(|content| _ = self.read(content, &|digest| lost.contains(&digest)));
     }
 
     /// Releases the schemas that were loaded beside those that the build needed.
@@ -167,7 +174,7 @@ impl DocumentStore {
             return;
         }
         contents.clear();
-        if outlines.retain(&self.cache, &live.collect()) && !schemas.is_empty() {
+        if outlines.retain(&self.cache, live.collect()) && !schemas.is_empty() {
             let live_schemas: FxHashSet<Digest> = outlines.entries().map(|entry| entry.digest).collect();
             schemas.retain(|digest, _| live_schemas.contains(digest));
         }
@@ -189,14 +196,12 @@ impl SchemaStore for DocumentStore {
         if let Some(schema) = in_memory() {
             return Ok(schema);
         }
-        for document in self.documents_to_load(&[digest]) {
-            self.load(document);
-        }
+        self.load(&[digest]);
         in_memory().ok_or(MissingSchema)
     }
 
     fn prefetch(&self, digests: &[Digest]) {
-        self.documents_to_load(digests).par_iter().with_max_len(1).for_each(|&document| self.load(document));
+        self.load(digests);
     }
 
     fn release(&self, digests: &[Digest]) {

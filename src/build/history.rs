@@ -11,6 +11,7 @@ use crate::config::PackageConfig;
 use crate::digest::Digest;
 use crate::model::Text;
 use crate::output::{Changes, Reason};
+use crate::plan::ModulePlan;
 
 /// Reads the record only when there is something to add, so that a build with nothing to do pays nothing.
 pub struct History {
@@ -18,12 +19,10 @@ pub struct History {
     record: Option<HistoryRecord>,
 }
 
-/// The names of each module's definitions, by the module's key.
-pub type Definitions = BTreeMap<Digest, Vec<Text>>;
-
 #[derive(Default, Serialize, Deserialize)]
 pub struct HistoryRecord {
-    pub definitions: Definitions,
+    /// The names of each module's definitions, by the module's key.
+    pub definitions: BTreeMap<Digest, Vec<Text>>,
     /// Each with the files that no later build has touched.
     builds: Vec<(Cause, Vec<WrittenFile>)>,
     /// The digest of the configuration when files were last written.
@@ -60,24 +59,23 @@ impl History {
         }
     }
 
-    /// `definitions` are absent if the build needed no plan.
+    /// `modules` are absent if the build needed no plan.
     pub fn add_success(
         &mut self,
         config: &PackageConfig,
         changes: &Changes,
-        definitions: Option<Definitions>,
+        modules: Option<Vec<Arc<ModulePlan>>>,
         changed_inputs: &[String],
     ) {
         let record = self.record.as_ref();
-        let is_known = |new: &Definitions| record.is_some_and(|record| record.definitions.keys().eq(new.keys()));
-        let definitions = definitions.filter(|new| !is_known(new));
+        let modules = modules.filter(|modules| record.is_none_or(|record| !record.has_just(modules)));
         let has_pending = record.is_some_and(|record| !record.pending.is_empty());
-        if definitions.is_none() && changes.files.is_empty() && !has_pending {
+        if modules.is_none() && changes.files.is_empty() && !has_pending {
             return;
         }
         self.edit(|record| {
-            if let Some(definitions) = definitions {
-                record.definitions = definitions;
+            if let Some(modules) = modules {
+                record.set_modules(&modules);
             }
             let cause = record.take_cause(config, changed_inputs);
             record.add_build(cause, changes);
@@ -98,6 +96,18 @@ impl HistoryRecord {
             let file = files.iter().find(|file| file.path == path && file.digest == digest)?;
             Some((cause.clone(), file.reason))
         })
+    }
+
+    fn has_just(&self, modules: &[Arc<ModulePlan>]) -> bool {
+        self.definitions.len() == modules.len() && modules.iter().all(|each| self.definitions.contains_key(&each.key))
+    }
+
+    fn set_modules(&mut self, modules: &[Arc<ModulePlan>]) {
+        let mut known = std::mem::take(&mut self.definitions);
+        for module in modules {
+            let names = || module.members.iter().map(|member| member.name.clone()).collect();
+            self.definitions.insert(module.key, known.remove(&module.key).unwrap_or_else(names));
+        }
     }
 
     fn take_cause(&mut self, config: &PackageConfig, changed_inputs: &[String]) -> Cause {

@@ -83,15 +83,32 @@ fn look_up(path: &Path, digest: Digest, known: &Checksums) -> Result<(Digest, St
     if let Some(checksum) = known.get(&digest) {
         return Ok((digest, checksum.clone()));
     }
-    let bytes = source::read(path).ok().filter(|bytes| Digest::of_bytes(bytes) == digest);
-    Ok((digest, checksum(&bytes.ok_or(Stop::Interrupted)?)))
+    let mut checksum = Checksum::new();
+    match source::open_pieces(path).and_then(|pieces| pieces.digest(|piece| checksum.update(piece))) {
+        Ok(found) if found == digest => Ok((digest, checksum.finish())),
+        _ => Err(Stop::Interrupted),
+    }
 }
 
 /// SHA-256, which Python and Node.js have built in. Carriage returns are left out, since git may add them.
-fn checksum(bytes: &[u8]) -> String {
-    let mut context = ring::digest::Context::new(&ring::digest::SHA256);
-    bytes.split(|&byte| byte == b'\r').for_each(|piece| context.update(piece));
-    context.finish().as_ref().iter().fold(String::new(), |hex, byte| hex + &format!("{byte:02x}"))
+struct Checksum(ring::digest::Context);
+
+impl Checksum {
+    fn new() -> Self {
+        Self(ring::digest::Context::new(&ring::digest::SHA256))
+    }
+
+    fn update(&mut self, mut bytes: &[u8]) {
+        while let Some(at) = memchr::memchr(b'\r', bytes) {
+            self.0.update(&bytes[..at]);
+            bytes = &bytes[at + 1..];
+        }
+        self.0.update(bytes);
+    }
+
+    fn finish(self) -> String {
+        self.0.finish().as_ref().iter().fold(String::new(), |hex, byte| hex + &format!("{byte:02x}"))
+    }
 }
 
 struct List<'a> {
@@ -102,7 +119,9 @@ struct List<'a> {
 impl List<'_> {
     /// A file that cannot be read counts as empty, as it does for a guard.
     fn add_file(&mut self, path: &Path) {
-        self.add("file", &checksum(&source::read(path).unwrap_or_default()), path);
+        let mut checksum = Checksum::new();
+        checksum.update(&source::read(path).unwrap_or_default());
+        self.add("file", &checksum.finish(), path);
     }
 
     /// A guard looks in a folder for new files, and follows no link there. So each link to a folder has a line too.

@@ -13,7 +13,7 @@ use crate::config::PackageConfig;
 use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
 use crate::progress::Progress;
-use crate::source::{self, ChartInput, Content, Sources};
+use crate::source::{self, ChartInput, Content, Scan};
 use crate::stamp::Stamp;
 
 /// The inputs of a package, as one build found them.
@@ -55,10 +55,9 @@ pub struct InputId {
 }
 
 impl Inputs {
-    /// Scans the sources, and adds to `documents` each input that differs from all the `earlier` ones.
-    pub fn read(sources: &Sources, earlier: &[InputRecord], documents: &DocumentStore, progress: &Progress) -> Self {
+    /// Adds to `documents` each input of the scan that differs from all the `earlier` ones.
+    pub fn read(scan: Scan, earlier: &[InputRecord], documents: &DocumentStore, progress: &Progress) -> Self {
         let reader = InputReader::new(earlier, documents);
-        let scan = sources.scan(progress);
         progress.start("reading", scan.inputs.len());
 
         let mut records: Vec<_> = scan.inputs.iter().map(|input| reader.unchanged(input).map(Ok)).collect();
@@ -73,7 +72,7 @@ impl Inputs {
         }
 
         let mut inputs = Self {
-            files: Vec::new(),
+            files: Vec::with_capacity(records.len()),
             charts: scan.charts,
             pins: scan.pins,
             diagnostics: scan.diagnostics,

@@ -27,6 +27,13 @@ impl Outlines {
         self.all.get(&document)
     }
 
+    /// The documents under whose digests the cache has the schemas of this one: itself, or its pieces.
+    pub fn holders_of_schemas(&self, document: Digest) -> Vec<Digest> {
+        let pieces = self.get(document).map(|outline| &outline.pieces[..]).filter(|pieces| !pieces.is_empty());
+        let has_schemas = |each: &Digest| self.get(*each).is_some_and(|outline| !outline.entries.is_empty());
+        pieces.unwrap_or(&[document]).iter().copied().filter(has_schemas).collect()
+    }
+
     pub fn entries(&self) -> impl Iterator<Item = &Entry> {
         self.all.values().flat_map(|outline| &outline.entries)
     }
@@ -53,9 +60,12 @@ impl Outlines {
         self.all.extend(older.into_iter().chain(recent));
     }
 
-    /// Forgets all documents but the `live` ones, and brings the cache up to date. Returns whether any was forgotten.
-    pub fn retain(&mut self, cache: &Cache, live: &FxHashSet<Digest>) -> bool {
+    /// Forgets all documents but the `live` ones and their pieces, and brings the cache up to date. Returns whether
+    /// any was forgotten.
+    pub fn retain(&mut self, cache: &Cache, mut live: FxHashSet<Digest>) -> bool {
         self.load(cache);
+        let bundles = live.iter().filter_map(|document| self.all.get(document));
+        live.extend(bundles.flat_map(|outline| outline.pieces.iter().copied()).collect::<Vec<_>>());
         let gone: Vec<_> = self.all.extract_if(|document, _| !live.contains(document)).collect();
         self.recent.retain(|document| live.contains(document));
         if !std::mem::take(&mut self.has_unsaved) && gone.is_empty() {
@@ -70,7 +80,7 @@ impl Outlines {
             self.recent.clear();
             cache.store(Record::Outlines, &self.all.iter().collect::<Vec<_>>());
             cache.remove(Record::RecentOutlines);
-            cache.retain_schemas(live);
+            cache.retain_schemas(&live);
         }
         !gone.is_empty()
     }

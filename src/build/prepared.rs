@@ -1,5 +1,6 @@
 //! A build that is ready to be applied, or to be dropped.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use super::diagnostics::Options;
@@ -13,7 +14,7 @@ pub struct Prepared {
     pub diagnostics: Vec<Diagnostic>,
     pub(super) started: Instant,
     pub(super) options: Options,
-    pub(super) inputs: Vec<InputRecord>,
+    pub(super) inputs: Arc<[InputRecord]>,
     /// The output folder, unless it could not be opened.
     pub(super) output: Option<Output>,
     /// What the build would change, unless errors stop it.
@@ -22,7 +23,7 @@ pub struct Prepared {
 
 impl Prepared {
     /// A build that has done nothing yet. `inputs` are those of the last build.
-    pub(super) fn new(options: Options, inputs: Vec<InputRecord>) -> Self {
+    pub(super) fn new(options: Options, inputs: Arc<[InputRecord]>) -> Self {
         Self { diagnostics: Vec::new(), started: Instant::now(), options, inputs, output: None, update: None }
     }
 

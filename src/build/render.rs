@@ -1,5 +1,7 @@
 //! The fourth step of a build: prints the stale units, and compares each file with the disk as soon as it is printed.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -23,9 +25,9 @@ pub fn render(
     survey: &Survey,
     output: &Output,
     progress: &Progress,
-) -> Result<(Vec<Unit>, Vec<Change>), MissingSchema> {
+) -> Result<(Vec<Arc<Unit>>, Vec<Change>), MissingSchema> {
     let disk = Disk { files_in_place: &stale.files_in_place, survey, output };
-    let (mut units, mut writes) = (stale.kept, Vec::new());
+    let (mut units, mut writes) = (Vec::new(), Vec::new());
 
     let modules =
         db.files(&stale.modules, &|file| disk.in_place(file).is_none(), &|file| disk.compare(file), progress)?;
@@ -58,7 +60,7 @@ pub fn render(
         let files = split_off_writes(vec![disk.compare(PrintedFile { file, text: Some(text) })], &mut writes);
         units.push(Unit { key: digest, files, contents: UnitContents::InputList });
     }
-    Ok((units, writes))
+    Ok((stale.kept.into_iter().chain(units.into_iter().map(Arc::new)).collect(), writes))
 }
 
 struct Disk<'a> {

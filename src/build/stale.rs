@@ -1,5 +1,7 @@
 //! The third step of a build: which units must be printed, because their key is new or a file of theirs is damaged.
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -11,35 +13,28 @@ use crate::lang::{self, classes};
 use crate::output::{Expected, Survey};
 use crate::plan::{ChartPlan, ModulePlan, Plan};
 
-/// What a build may take for granted.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Trust {
-    Nothing,
-    /// Nobody has touched the output since the last build, so only the files to be replaced need a look.
-    Output,
-}
-
 /// The output folder as a build finds it, and the SDK that the last build left there.
 pub struct Previous {
     pub survey: Survey,
     sdk: Option<Sdk>,
-    /// For each file of each unit whether it is still in place, once that has been looked at.
-    in_place: Option<Vec<Vec<bool>>>,
+    /// For each unit the positions of its files that are no longer in place, once that has been looked at.
+    damaged: Option<Vec<Vec<usize>>>,
 }
 
 impl Previous {
-    pub fn new(survey: Survey, sdk: Option<&Sdk>, trust: Trust) -> Self {
-        let trusted = sdk.filter(|sdk| trust == Trust::Output && sdk.is_listed_in(&survey));
-        let in_place = trusted.map(|sdk| sdk.units.iter().map(|unit| vec![true; unit.files.len()]).collect());
-        Self { survey, sdk: sdk.cloned(), in_place }
+    pub fn new(survey: Survey, sdk: Option<&Sdk>, is_untouched: bool) -> Self {
+        let trusted = sdk.filter(|sdk| is_untouched && sdk.is_listed_in(&survey));
+        Self { survey, sdk: sdk.cloned(), damaged: trusted.map(|sdk| vec![Vec::new(); sdk.units.len()]) }
     }
 
     /// Whether all files of the SDK are in place. The first call looks at each.
     pub fn confirm(&mut self) -> bool {
         let Some(sdk) = &mut self.sdk else { return false };
-        let confirm = |unit: &mut Unit| self.survey.confirm(&mut unit.files);
-        let in_place = self.in_place.get_or_insert_with(|| sdk.units.par_iter_mut().map(confirm).collect());
-        in_place.iter().flatten().all(|&is_in_place| is_in_place)
+        let confirm = |unit: &mut Arc<Unit>| {
+            let in_place = self.survey.confirm(&mut Arc::make_mut(unit).files);
+            (0..in_place.len()).filter(|&position| !in_place[position]).collect()
+        };
+        self.damaged.get_or_insert_with(|| sdk.units.par_iter_mut().map(confirm).collect()).iter().all(Vec::is_empty)
     }
 
     /// The SDK, if it was built for this key and is still on disk as it was written.
@@ -48,11 +43,11 @@ impl Previous {
         if has_key && self.confirm() { self.sdk.take() } else { None }
     }
 
-    /// Each unit, and which of its files are in place.
-    fn take_units(&mut self) -> impl Iterator<Item = (Unit, Vec<bool>)> {
+    /// Each unit, and the positions of its damaged files.
+    fn take_units(&mut self) -> impl Iterator<Item = (Arc<Unit>, Vec<usize>)> {
         self.confirm();
         let units = self.sdk.take().map(|sdk| sdk.units).unwrap_or_default();
-        units.into_iter().zip(self.in_place.take().unwrap_or_default())
+        units.into_iter().zip(self.damaged.take().unwrap_or_default())
     }
 }
 
@@ -63,7 +58,7 @@ pub struct Stale<'a> {
     pub modules: Vec<&'a ModulePlan>,
     pub charts: Vec<&'a ChartPlan>,
     /// The earlier units that stay as they are.
-    pub kept: Vec<Unit>,
+    pub kept: Vec<Arc<Unit>>,
     /// The files of the other earlier units that are still as they were written, by path.
     pub files_in_place: FxHashMap<String, Expected>,
     root_key: Digest,
@@ -89,15 +84,16 @@ impl<'a> Stale<'a> {
         let (mut kept, mut files_in_place) = (Vec::new(), FxHashMap::default());
         let units: Vec<_> = previous.take_units().collect();
         let referring = classes::keys_of_modules_referring_to_new(plan, units.iter().map(|(unit, _)| unit.key));
-        for (unit, in_place) in units {
-            if !in_place.contains(&false) && !referring.contains(&unit.key) && stale_keys.remove(&unit.key) {
+        for (unit, damaged) in units {
+            if damaged.is_empty() && !referring.contains(&unit.key) && stale_keys.remove(&unit.key) {
                 kept.push(unit);
             } else {
-                let files = unit.files.into_iter().zip(in_place).filter(|&(_, is_in_place)| is_in_place);
-                files_in_place.extend(files.map(|(file, _)| (file.path.clone(), file)));
+                let files =
+                    unit.files.iter().enumerate().filter(|(position, _)| damaged.binary_search(position).is_err());
+                files_in_place.extend(files.map(|(_, file)| (file.path.clone(), file.clone())));
             }
         }
-        let modules = plan.modules.iter().filter(|module| stale_keys.contains(&module.key)).collect();
+        let modules = plan.all_modules().into_iter().filter(|module| stale_keys.contains(&module.key)).collect();
         let charts = plan.charts.iter().filter(|chart| stale_keys.contains(&chart.key)).collect();
         Self { plan, modules, charts, kept, files_in_place, root_key, had_omitted_fields }
     }
@@ -105,7 +101,7 @@ impl<'a> Stale<'a> {
     /// The stale modules, or all modules if some language must print the whole package again or warn of it.
     pub fn modules_to_load(&self) -> Vec<&'a ModulePlan> {
         if self.had_omitted_fields || self.kept_root().is_none() && prints_whole_package(self.plan) {
-            self.plan.modules.iter().collect()
+            self.plan.all_modules()
         } else {
             self.modules.clone()
         }
@@ -134,7 +130,7 @@ impl<'a> Stale<'a> {
 /// The digest of all that the root's parts are made from.
 fn root_key(plan: &Plan) -> Digest {
     let module_keys = prints_whole_package(plan).then(|| Vec::from_iter(plan.modules.iter().map(|module| module.key)));
-    Digest::of(&(&plan.package, plan.summaries(), module_keys))
+    Digest::of(&(plan.root_digest(), module_keys))
 }
 
 fn prints_whole_package(plan: &Plan) -> bool {

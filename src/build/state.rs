@@ -1,6 +1,7 @@
 //! What one build hands to the next, in this process or through the cache.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
@@ -17,7 +18,7 @@ use crate::plan::Plan;
 #[derive(Default, Serialize, Deserialize)]
 pub struct State {
     /// The inputs of the last build, even if it failed.
-    pub inputs: Vec<InputRecord>,
+    pub inputs: Arc<[InputRecord]>,
     /// The result of the last build that was applied.
     pub sdk: Option<Sdk>,
     pub checksums: Checksums,
@@ -30,10 +31,10 @@ pub struct Sdk {
     pub key: Option<Digest>,
     pub name: String,
     /// The module of each API group.
-    pub labels: BTreeMap<String, String>,
+    pub labels: Arc<BTreeMap<String, String>>,
     /// What a later build with the same key must report again.
     pub warnings: Vec<Diagnostic>,
-    pub units: Vec<Unit>,
+    pub units: Vec<Arc<Unit>>,
     /// The key of each chart's unit, and the chart's position among those of the package.
     pub chart_positions: Vec<(Digest, usize)>,
     /// The digest of the manifest that lists exactly these files.
@@ -72,7 +73,7 @@ pub enum UnitContents {
 
 impl State {
     /// Takes the inputs of a build, and its SDK if it was applied. Returns whether that changed anything.
-    pub fn advance(&mut self, inputs: Vec<InputRecord>, sdk: Option<Sdk>) -> bool {
+    pub fn advance(&mut self, inputs: Arc<[InputRecord]>, sdk: Option<Sdk>) -> bool {
         let has_changed = inputs != self.inputs || sdk.is_some() && sdk != self.sdk;
         self.inputs = inputs;
         self.sdk = sdk.or(self.sdk.take());
@@ -86,7 +87,7 @@ impl State {
 }
 
 impl Sdk {
-    pub fn new(key: Option<Digest>, plan: &Plan, units: Vec<Unit>, diagnostics: &Diagnostics) -> Self {
+    pub fn new(key: Option<Digest>, plan: &Plan, units: Vec<Arc<Unit>>, diagnostics: &Diagnostics) -> Self {
         Self {
             key: key.filter(|_| !diagnostics.has_errors()),
             name: plan.package.name.clone(),
@@ -108,8 +109,26 @@ impl Sdk {
 
     /// Whether `earlier` has a kind that this SDK lacks.
     pub fn lacks_a_kind_of(&self, earlier: &Self) -> bool {
-        let kinds: FxHashSet<&Digest> = self.units.iter().flat_map(Unit::kinds).collect();
-        earlier.units.iter().flat_map(Unit::kinds).any(|kind| !kinds.contains(kind))
+        let kinds: FxHashSet<&Digest> = self.units_not_in(earlier).flat_map(Unit::kinds).collect();
+        earlier.units_not_in(self).flat_map(Unit::kinds).any(|kind| !kinds.contains(kind))
+    }
+
+    /// The files with which the manifest of `earlier` becomes that of this SDK, unless it would have to lose a line.
+    pub fn amendments_to(&self, earlier: &Self) -> Option<Vec<&Expected>> {
+        let is_listed = |file: &&Expected| !file.once;
+        let files: Vec<_> = self.units_not_in(earlier).flat_map(|unit| &unit.files).filter(is_listed).collect();
+        let paths: FxHashSet<&str> = files.iter().map(|file| &*file.path).collect();
+        let mut replaced = earlier.units_not_in(self).flat_map(|unit| &unit.files).filter(is_listed);
+        (self.labels == earlier.labels && replaced.all(|file| paths.contains(&*file.path))).then_some(files)
+    }
+
+    pub fn file_count(&self) -> usize {
+        self.units.iter().map(|unit| unit.files.len()).sum()
+    }
+
+    fn units_not_in(&self, other: &Self) -> impl Iterator<Item = &Unit> + use<'_> {
+        let keys: FxHashSet<Digest> = other.units.iter().map(|unit| unit.key).collect();
+        self.units.iter().map(Arc::as_ref).filter(move |unit| !keys.contains(&unit.key))
     }
 }
 

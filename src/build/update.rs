@@ -1,9 +1,9 @@
 //! The last step before a build is applied: all that must change in the output folder, and what stands in the way.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::diagnostics::{Diagnostics, Stop};
-use super::history::Definitions;
 use super::state::Sdk;
 use crate::config::PackageConfig;
 use crate::diagnostic::{Code, Diagnostic};
@@ -18,13 +18,15 @@ pub struct SdkUpdate {
     /// The reasons to refuse the changes, unless the build is forced.
     pub objections: Vec<Diagnostic>,
     pub removes_kinds: bool,
-    /// The definitions of each module, for `explain`, unless the build needed no plan.
-    pub definitions: Option<Definitions>,
+    /// The modules, for `explain`, unless the build needed no plan.
+    pub modules: Option<Vec<Arc<ModulePlan>>>,
 }
 
 impl SdkUpdate {
+    /// `earlier` is the SDK that the update replaces, if it is another.
     pub fn new(
         mut sdk: Sdk,
+        earlier: Option<&Sdk>,
         writes: Vec<Change>,
         config: &PackageConfig,
         survey: &Survey,
@@ -35,32 +37,34 @@ impl SdkUpdate {
         diagnostics.extend(lang::review(&sdk.name, &config.settings, &|path| survey.read(path)));
         diagnostics.check()?;
         let changes = if writes.is_empty() && sdk.is_listed_in(survey) {
-            Changes::none(sdk.files().count())
+            Changes::none(sdk.file_count())
         } else {
-            let wanted = Wanted {
-                files: &sdk.files().collect::<Vec<_>>(),
-                labels: &sdk.labels,
-                layouts: &Layout::of(&config.settings),
-                keeps_left_overs: diagnostics.is_failure(),
+            let (layouts, keeps_left_overs) = (&Layout::of(&config.settings), diagnostics.is_failure());
+            let earlier = earlier.filter(|sdk| sdk.is_listed_in(survey) && layouts.is_empty() && !keeps_left_overs);
+            let changes = match earlier.and_then(|earlier| sdk.amendments_to(earlier)) {
+                Some(files) => output.amend(survey, files, sdk.file_count(), writes),
+                None => {
+                    let files = &sdk.files().collect::<Vec<_>>();
+                    output.changes(survey, Wanted { files, labels: &sdk.labels, layouts, keeps_left_overs }, writes)
+                }
             };
-            let changes = output.changes(survey, wanted, writes).map_err(|error| diagnostics.stop_with(error))?;
+            let changes = changes.map_err(|error| diagnostics.stop_with(error))?;
             sdk.manifest = changes.manifest_digest();
             changes
         };
         let mut objections = renamed_modules(&survey.manifest.labels, &sdk.labels, config);
         objections.extend(changes.objections());
-        Ok(Self { sdk, changes, objections, removes_kinds: false, definitions: None })
+        Ok(Self { sdk, changes, objections, removes_kinds: false, modules: None })
     }
 
-    /// Adds what only a build with a plan knows. `earlier` is the SDK that the update replaces.
-    pub fn after_planning(mut self, plan: &Plan, earlier: Option<&Sdk>) -> Self {
+    /// Adds what only a build with a plan knows.
+    pub fn after_planning(mut self, plan: Plan, earlier: Option<&Sdk>) -> Self {
         self.removes_kinds = match earlier {
             Some(earlier) => self.sdk.lacks_a_kind_of(earlier),
             // Without a record of the SDK on disk, any file that goes may be that of a kind.
             None => self.changes.files.iter().any(|change| change.content.is_none()),
         };
-        let names = |module: &ModulePlan| module.members.iter().map(|member| member.name.clone()).collect();
-        self.definitions = Some(plan.modules.iter().map(|module| (module.key, names(module))).collect());
+        self.modules = Some(plan.modules);
         self
     }
 
@@ -69,7 +73,8 @@ impl SdkUpdate {
         if self.changes.files.is_empty() {
             return;
         }
-        let files = self.sdk.units.iter_mut().flat_map(|unit| &mut unit.files);
+        // A unit that the last SDK shares has no new file.
+        let files = self.sdk.units.iter_mut().filter_map(Arc::get_mut).flat_map(|unit| &mut unit.files);
         for file in files.filter(|file| file.stamp.is_none()) {
             file.stamp = self.changes.stamp(&file.path);
         }

@@ -18,6 +18,8 @@ pub struct SalsaInputs {
     /// Salsa never frees an input, so those of removed kinds are used again.
     spare_definitions: Vec<DefinitionInput>,
     spare_modules: Vec<ModuleInput>,
+    /// The structure of the last plan.
+    structure: Digest,
 }
 
 impl SalsaInputs {
@@ -84,7 +86,7 @@ impl SalsaInputs {
 
     /// Sets aside the inputs of the definitions and modules that the plan no longer has.
     pub fn retain(&mut self, plan: &Plan) {
-        if self.modules.is_empty() {
+        if std::mem::replace(&mut self.structure, plan.structure) == plan.structure || self.modules.is_empty() {
             return;
         }
         let members = plan.modules.iter().flat_map(|module| &module.members);

@@ -50,7 +50,7 @@ impl Fixture {
 
     /// The text of each file that was printed, or that `needs_text` asks for, by its name.
     fn print(&mut self, plan: &Plan, needs_text: bool) -> Result<Vec<(String, String)>, MissingSchema> {
-        let modules: Vec<_> = plan.modules.iter().collect();
+        let modules = plan.all_modules();
         self.db.load(plan, &modules)?;
         let files = self.db.files(&modules, &|_| needs_text, &|file| file, &Progress::default())?;
         let named = |PrintedFile { file, text }| Some((file.path.rsplit('/').next()?.to_owned(), text?));

@@ -12,6 +12,7 @@ use super::paths::MANIFEST;
 use super::stage::Stage;
 use super::survey::{Expected, Survey};
 use crate::diagnostic::Diagnostic;
+use crate::digest::Digest;
 use crate::progress::Progress;
 
 /// An output folder that is open for one build. Dropping it discards the staged files and frees the lock.
@@ -62,8 +63,9 @@ impl Output {
         Self { out: out.into(), access, has_made_folder: false }
     }
 
-    pub fn survey(&self) -> Result<Survey, Diagnostic> {
-        Survey::under_lock(&self.out, self.lock())
+    /// `last_manifest` is the digest of the manifest that the last build printed, if that is known.
+    pub fn survey(&self, last_manifest: Option<Digest>) -> Result<Survey, Diagnostic> {
+        Survey::under_lock(&self.out, self.lock(), last_manifest)
     }
 
     /// Makes the folder of a build that writes, if it is still missing. Call this before the first comparison.
@@ -103,11 +105,26 @@ impl Output {
 
     /// Adds the removals to the `writes` that the comparisons gave, and stages the new manifest.
     pub fn changes(&self, survey: &Survey, wanted: Wanted, writes: Vec<Change>) -> Result<Changes, Diagnostic> {
-        let changes = Changes::find(survey, &wanted, writes)?;
+        Ok(self.with_staged_manifest(Changes::find(survey, &wanted, writes)?))
+    }
+
+    /// The same for a folder that loses no file, and whose manifest is right but for the lines of `files`. It costs
+    /// little however many others there are. `total` counts all the files of the SDK.
+    pub fn amend(
+        &self,
+        survey: &Survey,
+        files: Vec<&Expected>,
+        total: usize,
+        writes: Vec<Change>,
+    ) -> Result<Changes, Diagnostic> {
+        Ok(self.with_staged_manifest(Changes::amending(survey, files, total, writes)?))
+    }
+
+    fn with_staged_manifest(&self, changes: Changes) -> Changes {
         if let (Access::Write { stage, .. }, Some(text)) = (&self.access, &changes.new_manifest) {
             stage.put(MANIFEST, text);
         }
-        Ok(changes)
+        changes
     }
 
     /// Carries out the changes and then `last_step`, which must itself be atomic. Returns the warnings.

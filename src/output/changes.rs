@@ -54,11 +54,35 @@ impl Changes {
 
     /// `writes` are what the comparison of each wanted file gave.
     pub(super) fn find(survey: &Survey, wanted: &Wanted, writes: Vec<Change>) -> Result<Self, Diagnostic> {
+        let mut changes = Self::of_writes(survey, wanted.files.len(), writes)?;
+        changes.add_left_overs(survey, wanted);
+        changes.allow_renames_of_case();
+        changes.take_over(survey, wanted);
+        changes.files.sort_unstable_by(|left, right| left.path.cmp(&right.path));
+        changes.print_manifest(survey, wanted)?;
+        Ok(changes)
+    }
+
+    /// The changes that only add `files` to the manifest, or give them new digests there.
+    pub(super) fn amending(
+        survey: &Survey,
+        files: Vec<&Expected>,
+        total: usize,
+        writes: Vec<Change>,
+    ) -> Result<Self, Diagnostic> {
+        let mut changes = Self::of_writes(survey, total, writes)?;
+        changes.files.sort_unstable_by(|left, right| left.path.cmp(&right.path));
+        let text = survey.manifest.amended(files.iter().map(|file| (&*file.path, file.digest)).collect());
+        changes.set_manifest(survey, text, true)?;
+        Ok(changes)
+    }
+
+    fn of_writes(survey: &Survey, total: usize, writes: Vec<Change>) -> Result<Self, Diagnostic> {
         if let Some(write) = writes.iter().find(|write| write.found == Found::Outside) {
             return Err(link_error(survey, &write.path));
         }
         let mut changes = Self {
-            unchanged: wanted.files.len() - writes.len(),
+            unchanged: total - writes.len(),
             files: writes,
             out: survey.out.clone(),
             manifest_faults: survey.manifest.fault.iter().cloned().collect(),
@@ -66,11 +90,6 @@ impl Changes {
             ..Self::default()
         };
         changes.drop_young_stamps();
-        changes.add_left_overs(survey, wanted);
-        changes.allow_renames_of_case();
-        changes.take_over(survey, wanted);
-        changes.files.sort_unstable_by(|left, right| left.path.cmp(&right.path));
-        changes.print_manifest(survey, wanted)?;
         Ok(changes)
     }
 
@@ -153,9 +172,12 @@ impl Changes {
         if wanted.keeps_left_overs {
             labels = survey.manifest.labels.clone().into_iter().chain(labels).collect();
         }
-        let text = Manifest::print(&labels, listed);
+        self.set_manifest(survey, Manifest::print(&labels, listed), !wanted.keeps_left_overs)
+    }
+
+    fn set_manifest(&mut self, survey: &Survey, text: String, is_exact: bool) -> Result<(), Diagnostic> {
         check_size(text.len() as u64).map_err(|error| Diagnostic::io("write", &self.out.join(MANIFEST), &error))?;
-        self.manifest_digest = (!wanted.keeps_left_overs).then(|| Digest::of_bytes(text.as_bytes()));
+        self.manifest_digest = is_exact.then(|| Digest::of_bytes(text.as_bytes()));
         self.new_manifest = (!self.files.is_empty() || !survey.manifest.is_exactly(&text)).then_some(text);
         Ok(())
     }

@@ -6,6 +6,7 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::ops::Range;
 use std::path::Path;
+use std::string::FromUtf8Error;
 
 use super::folder::Folder;
 use super::paths::{MANIFEST, could_be_generated};
@@ -28,33 +29,51 @@ const CONFLICT_MARKERS: [&str; 4] = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"]
 pub struct Manifest {
     /// The text of the file, followed by the journal of an interrupted build.
     text: String,
-    /// Sorted by path. After a merge conflict or a crash a path has several digests, and each counts as generated.
-    files: Vec<ListedFile>,
+    digest: Digest,
+    /// Where the path of each file is in the text, sorted by path. After a merge conflict or a crash a path has several
+    /// lines, and the digest of each counts as generated.
+    files: Vec<Range<usize>>,
     /// The module of each API group, to notice when one would be renamed.
     pub labels: BTreeMap<String, String>,
     /// The error for the first line that cannot be read.
     pub fault: Option<Diagnostic>,
 }
 
-struct ListedFile {
-    /// Where the path is in the manifest's text.
-    path: Range<usize>,
-    digest: Digest,
-}
-
 impl Manifest {
     /// The manifest of the folder `out`. A folder without one gives an empty manifest.
     pub fn read(out: &Path) -> Result<Self, Diagnostic> {
-        Folder::open(out)?.map_or(Ok(Self::default()), |folder| Self::read_in(&folder))
+        Folder::open(out)?.map_or(Ok(Self::default()), |folder| Self::read_in(&folder, None))
     }
 
-    pub(super) fn read_in(folder: &Folder) -> Result<Self, Diagnostic> {
+    /// A text with the digest `printed` is known to be as [`Self::print`] gave it, and is neither checked nor sorted.
+    pub(super) fn read_in(folder: &Folder, printed: Option<Digest>) -> Result<Self, Diagnostic> {
         let bytes = match folder.open_file(MANIFEST).and_then(|file| read_within_limit(&file)) {
             Ok(bytes) => bytes,
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Self::default()),
             Err(error) => return Err(folder.error("read", MANIFEST, &error)),
         };
-        Self::from_bytes(bytes, &folder.path().join(MANIFEST))
+        let digest = printed.filter(|&printed| printed == Digest::of_bytes(&bytes));
+        match (digest, String::from_utf8(bytes)) {
+            (Some(digest), Ok(text)) => Ok(Self::as_printed(text, digest)),
+            (_, text) => {
+                let bytes = text.map_or_else(FromUtf8Error::into_bytes, String::into_bytes);
+                Self::from_bytes(bytes, &folder.path().join(MANIFEST))
+            }
+        }
+    }
+
+    fn as_printed(text: String, digest: Digest) -> Self {
+        let (mut files, mut labels, mut start) = (Vec::new(), BTreeMap::new(), 0);
+        for end in memchr::memchr_iter(b'\n', text.as_bytes()) {
+            let line = &text[start..end];
+            if let Some((group, label)) = parse_label(line) {
+                labels.insert(group.into(), label.into());
+            } else if !files.is_empty() || !lists_nothing(line) {
+                files.push(start + PATH_COLUMN..end);
+            }
+            start = end + 1;
+        }
+        Self { text, digest, files, labels, fault: None }
     }
 
     /// `path` names the manifest in errors.
@@ -91,16 +110,17 @@ impl Manifest {
     fn index_lines(&mut self, start: usize) -> Option<usize> {
         let (mut offset, mut fault) = (start, None);
         for line in self.text[start..].split('\n') {
-            if let Some((_, digest)) = parse_line(line) {
-                self.files.push(ListedFile { path: offset + PATH_COLUMN..offset + line.len(), digest });
-            } else if let Some((group, label)) = line.strip_prefix("module ").and_then(|rest| rest.split_once(' ')) {
+            if parse_line(line).is_some() {
+                self.files.push(offset + PATH_COLUMN..offset + line.len());
+            } else if let Some((group, label)) = parse_label(line) {
                 self.labels.insert(group.into(), label.into());
             } else if !lists_nothing(line) {
                 fault.get_or_insert(offset);
             }
             offset += line.len() + 1;
         }
-        self.files.sort_by_key(|file| &self.text[file.path.clone()]);
+        self.files.sort_by_key(|file| &self.text[file.clone()]);
+        self.digest = Digest::of_bytes(self.text.as_bytes());
         fault
     }
 
@@ -110,7 +130,7 @@ impl Manifest {
 
     /// The digest of the whole text.
     pub fn digest(&self) -> Digest {
-        Digest::of_bytes(self.text.as_bytes())
+        self.digest
     }
 
     /// The listed paths in order, each once.
@@ -120,11 +140,28 @@ impl Manifest {
 
     pub fn digests(&self, path: &str) -> impl Iterator<Item = Digest> {
         let first = self.files.partition_point(|file| self.path(file) < path);
-        self.files[first..].iter().take_while(move |file| self.path(file) == path).map(|file| file.digest)
+        let lines = self.files[first..].iter().take_while(move |file| self.path(file) == path);
+        lines.filter_map(|file| self.text[file.start - PATH_COLUMN..file.start - 1].parse().ok())
     }
 
-    fn path(&self, file: &ListedFile) -> &str {
-        &self.text[file.path.clone()]
+    fn path(&self, file: &Range<usize>) -> &str {
+        &self.text[file.clone()]
+    }
+
+    /// The text with these lines, each in the place of the one for its path, if there is one. The manifest must be as
+    /// [`Self::print`] gave it.
+    pub(super) fn amended(&self, mut files: Vec<(&str, Digest)>) -> String {
+        files.sort();
+        let added: usize = files.iter().map(|(path, _)| PATH_COLUMN + path.len() + 1).sum();
+        let (mut text, mut copied) = (String::with_capacity(self.text.len() + added), 0);
+        for (path, digest) in files {
+            let next = self.files.get(self.files.partition_point(|file| self.path(file) < path));
+            let start = next.map_or(self.text.len(), |file| file.start - PATH_COLUMN);
+            text += &self.text[copied..start];
+            print_line(&mut text, path, digest);
+            copied = next.filter(|file| self.path(file) == path).map_or(start, |file| file.end + 1);
+        }
+        text + &self.text[copied..]
     }
 
     pub(super) fn print(labels: &BTreeMap<String, String>, mut files: Vec<(&str, Digest)>) -> String {
@@ -137,6 +174,10 @@ impl Manifest {
         files.into_iter().for_each(|(path, digest)| print_line(&mut text, path, digest));
         text
     }
+}
+
+fn parse_label(line: &str) -> Option<(&str, &str)> {
+    line.strip_prefix("module ")?.split_once(' ')
 }
 
 fn lists_nothing(line: &str) -> bool {
@@ -169,4 +210,22 @@ pub fn check_size(bytes: u64) -> io::Result<()> {
         return Err(io::Error::new(ErrorKind::FileTooLarge, format!("it is larger than {MOST_MEGABYTES} MiB")));
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_amended_manifest_is_the_one_that_printing_all_gives() {
+        let labels = BTreeMap::from([("widgets.example.com".into(), "widgets".into())]);
+        let (old, new) = (Digest::of("old"), Digest::of("new"));
+        let text = Manifest::print(&labels, vec![("b", old), ("d", old), ("f", old)]);
+        let manifest = Manifest::as_printed(text, Digest::default());
+        assert_eq!((&manifest.labels, manifest.digests("d").collect::<Vec<_>>()), (&labels, vec![old]));
+
+        let amendments = ["g", "a", "c", "cc", "d"].map(|path| (path, new));
+        let all = [&amendments[..], &[("b", old), ("f", old)]].concat();
+        assert_eq!(manifest.amended(amendments.into()), Manifest::print(&labels, all));
+    }
 }

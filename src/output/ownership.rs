@@ -42,7 +42,7 @@ impl<'a> Ownership<'a> {
     fn is_listed_in(&mut self, subfolder: &'a str, path: &str) -> bool {
         let manifest = self.inner_manifests.entry(subfolder).or_insert_with(|| {
             let inner = self.folder.subfolder(subfolder).ok().filter(|inner| inner.has(MANIFEST))?;
-            Manifest::read_in(&inner).ok()
+            Manifest::read_in(&inner, None).ok()
         });
         manifest.as_ref().is_some_and(|manifest| manifest.digests(&path[subfolder.len() + 1..]).next().is_some())
     }

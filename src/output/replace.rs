@@ -63,7 +63,7 @@ pub fn clean(out: &Path, force: bool, progress: &Progress) -> Result<usize, Vec<
 
 /// Stages the texts that `output` lacks, and returns all that must change.
 fn stage(output: &Output, texts: BTreeMap<String, String>, layouts: &[Layout]) -> Result<Changes, Diagnostic> {
-    let survey = output.survey()?;
+    let survey = output.survey(None)?;
     let (mut files, mut writes) = (Vec::new(), Vec::new());
     for (path, text) in texts {
         let mut file = Expected { path, digest: Digest::of_bytes(text.as_bytes()), once: false, stamp: None };

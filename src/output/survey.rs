@@ -65,13 +65,18 @@ pub struct Survey {
 impl Survey {
     /// Surveys a folder without taking its lock.
     pub fn of(out: &Path) -> Result<Self, Diagnostic> {
-        Self::under_lock(out, None)
+        Self::under_lock(out, None, None)
     }
 
-    pub(super) fn under_lock(out: &Path, lock: Option<&Lock>) -> Result<Self, Diagnostic> {
+    pub(super) fn under_lock(
+        out: &Path,
+        lock: Option<&Lock>,
+        last_manifest: Option<Digest>,
+    ) -> Result<Self, Diagnostic> {
         let started = SystemTime::now();
         let folder = Folder::open(out)?;
-        let mut manifest = folder.as_ref().map_or(Ok(Manifest::default()), Manifest::read_in)?;
+        let mut manifest =
+            folder.as_ref().map_or(Ok(Manifest::default()), |folder| Manifest::read_in(folder, last_manifest))?;
         // A build that was killed before it wrote its journal has left only its stage.
         let has_stage = folder.as_ref().is_some_and(|folder| folder.has(STAGE));
         if has_stage || lock.is_some_and(Lock::follows_interrupted_build) {

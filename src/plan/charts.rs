@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{ModulePlan, Plan};
+use super::Plan;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::digest::Digest;
 use crate::model::{Chart, ChartAddress, ChartIdentity, ModuleId, ModuleSummary, Text, ValuesObject};
@@ -33,12 +33,11 @@ impl Plan {
         let module = ModuleId::new(Chart::LABEL, &names::folder(given_name.unwrap_or(&name)));
         let identity = ChartIdentity { module, name, version, description, address };
         let key = Digest::of(&(&self.package, &identity, digest));
-        let is_group = |other: &ModulePlan| other.summary.id == identity.module;
         let earlier = self.charts.iter().find(|other| other.identity.module == identity.module);
         if earlier.is_some_and(|earlier| earlier.key == key) {
             return Ok(());
         }
-        if earlier.is_some() || self.modules.iter().any(is_group) {
+        if earlier.is_some() || self.modules.iter().any(|other| other.summary.id == identity.module) {
             let other = if earlier.is_some() { "another chart" } else { "an API group" };
             let message =
                 format!("the chart `{}` and {other} both want the module `{}`", identity.name, identity.module);
@@ -49,6 +48,12 @@ impl Plan {
         Ok(())
     }
 
+    /// The digest of the package and of [`Self::summaries`].
+    pub fn root_digest(&self) -> Digest {
+        let charts: Vec<&ModuleId> = self.charts.iter().map(|chart| &chart.identity.module).collect();
+        Digest::of(&(self.summaries_digest, charts))
+    }
+
     /// What the root of the package knows of each module and each chart, sorted by id.
     pub fn summaries(&self) -> Vec<ModuleSummary> {
         let of_chart = |chart: &ChartPlan| ModuleSummary {
@@ -57,7 +62,7 @@ impl Plan {
             is_chart: true,
             kinds: Vec::new(),
         };
-        let modules = self.modules.iter().map(|module| module.summary.clone());
+        let modules = self.modules.iter().map(|module| ModuleSummary::clone(&module.summary));
         let mut summaries: Vec<_> = modules.chain(self.charts.iter().map(of_chart)).collect();
         summaries.sort_by(|left, right| left.id.cmp(&right.id));
         summaries

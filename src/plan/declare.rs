@@ -23,10 +23,12 @@ const MOST_INLINED: usize = 64;
 
 /// A module, before the schemas of its definitions are known.
 pub struct DeclaredModule {
-    pub summary: ModuleSummary,
+    pub summary: Arc<ModuleSummary>,
     /// The digest of the package and of the module's id.
     pub digest: Digest,
     pub members: Vec<DeclaredMember>,
+    /// The positions of the origins that the members come from.
+    pub origins: Vec<usize>,
 }
 
 pub struct DeclaredMember {
@@ -106,10 +108,18 @@ impl Declarer<'_> {
         let of_provider = provider_resources::kinds(self.package, &id);
         let api_versions: BTreeSet<_> = kinds.chain(&of_provider).map(|gvk| (&gvk.group, &gvk.version)).collect();
         let api_versions = api_versions.iter().map(|(group, version)| format!("{group}/{version}")).collect();
+        let origins: BTreeSet<_> =
+            members.iter().flat_map(|member| &member.entries).map(|entry| entry.origin).collect();
         DeclaredModule {
             digest: Digest::of(&(self.package, &id)),
-            summary: ModuleSummary { kinds: KindSummary::all(&id, resources), id, api_versions, is_chart: false },
+            summary: Arc::new(ModuleSummary {
+                kinds: KindSummary::all(&id, resources),
+                id,
+                api_versions,
+                is_chart: false,
+            }),
             members,
+            origins: origins.into_iter().collect(),
         }
     }
 

@@ -32,6 +32,8 @@ pub struct Outline {
     pub entries: Vec<Entry>,
     /// The digest of the entries without their lines and their own digests. Most edits leave it as it is.
     pub structure: Digest,
+    /// The digest of the entries' own digests.
+    pub content: Digest,
     pub diagnostics: Vec<Diagnostic>,
     /// The diagnostics that concern only certain kinds, in order.
     pub scopes: Vec<DiagnosticScope>,
@@ -41,6 +43,10 @@ pub struct Outline {
     pub has_derived: bool,
     /// What the file is, if it defines no kind.
     pub lookalike: Option<Lookalike>,
+    /// For a [bundle](super::bundle), the digests of its pieces, which are documents themselves and hold its schemas.
+    pub pieces: Vec<Digest>,
+    /// For a bundle and for a piece, the number of its line breaks.
+    pub lines: u32,
 }
 
 /// Diagnostics that count only if a package has one of these kinds.
@@ -53,7 +59,7 @@ pub struct DiagnosticScope {
 }
 
 /// A definition of a spec. A CRD gives two for each version, as it does in an API server: the kind and its list.
-#[derive(Debug, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Hash, Serialize, Deserialize)]
 pub struct Entry {
     pub name: Text,
     pub line: u32,
@@ -160,6 +166,7 @@ impl Document {
         details.collect(&schema);
         entry.digest = Digest::of(&(entry.essence, details));
 
+        self.outline.content = self.outline.content.followed_by(entry.digest);
         self.outline.entries.push(entry);
         self.schemas.push(schema);
     }

@@ -23,11 +23,30 @@ impl Document {
         if outline.entries.iter().any(|entry| entry.gvk.is_some()) {
             outline.lookalike = None;
         }
-        // A glob may match only a kind that has errors, and so no entry.
-        for scope in &outline.scopes {
-            outline.structure = Digest::of(&(outline.structure, &scope.kinds));
+        document.with_scopes_in_structure()
+    }
+
+    /// Reads one piece of a bundle, unless it has an error or something that reaches beyond it, as aliases do.
+    pub fn parse_piece(bytes: &[u8]) -> Option<Self> {
+        let text = text::decode(bytes).ok()?;
+        let text = text::normalize(&text);
+        let (mut document, mut reader) = (Self::default(), Reader::new(&text));
+        let mut documents = yaml::DocumentStream::without_aliases(&text);
+        let is_sound = sniff::other_format(&text).is_none()
+            && read_documents(&mut documents, &mut reader, &mut document).is_ok()
+            && !documents.is_refused_by_kubectl()
+            && !reader.diagnostics.iter().any(Diagnostic::is_error);
+        (document.outline.diagnostics, document.outline.scopes) = (reader.diagnostics, reader.scopes);
+        document.outline.lines = memchr::memchr_iter(b'\n', text.as_bytes()).count() as u32;
+        is_sound.then(|| document.with_scopes_in_structure())
+    }
+
+    /// A glob may match only a kind that has errors, and so no entry.
+    fn with_scopes_in_structure(mut self) -> Self {
+        for scope in &self.outline.scopes {
+            self.outline.structure = Digest::of(&(self.outline.structure, &scope.kinds));
         }
-        document
+        self
     }
 }
 
@@ -68,7 +87,14 @@ fn read_json_or_yaml(text: &str, reader: &mut Reader, document: &mut Document) -
 }
 
 fn read_yaml(text: &str, reader: &mut Reader, document: &mut Document) -> Result<(), Diagnostic> {
-    let mut documents = yaml::DocumentStream::new(text);
+    read_documents(&mut yaml::DocumentStream::new(text), reader, document)
+}
+
+fn read_documents(
+    documents: &mut yaml::DocumentStream,
+    reader: &mut Reader,
+    document: &mut Document,
+) -> Result<(), Diagnostic> {
     let end = loop {
         match documents.next_document() {
             Ok(Some(object)) => read_object(&object, reader, document),

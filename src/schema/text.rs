@@ -28,6 +28,12 @@ pub fn is_gzipped(bytes: &[u8]) -> bool {
     bytes.starts_with(&GZIP_MAGIC)
 }
 
+/// Whether the start of a file is UTF-8 text that will not be read as JSON.
+pub fn opens_like_block_yaml(start: &[u8]) -> bool {
+    let text = start.utf8_chunks().next().map_or("", |chunk| chunk.valid()).trim_start_matches('\u{feff}');
+    !is_gzipped(start) && text.trim_start().starts_with(|first| first != '{' && first != '[')
+}
+
 fn gunzip(bytes: &[u8]) -> Result<Vec<u8>, Diagnostic> {
     let unpack = |limit: u64, target: &mut dyn Write| {
         io::copy(&mut MultiGzDecoder::new(bytes).take(limit + 1), target).map_err(|error| {

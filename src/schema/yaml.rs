@@ -63,6 +63,15 @@ impl<'a> DocumentStream<'a> {
         Self { text, pieces, copied, follows_object: false, passed_over: Vec::new(), refused: None }
     }
 
+    /// For a part of a file. The limit on aliases holds for the whole file, so here any alias is past it.
+    pub fn without_aliases(text: &'a str) -> Self {
+        Self { copied: Size::LIMIT, ..Self::new(text) }
+    }
+
+    pub fn is_refused_by_kubectl(&self) -> bool {
+        self.refused.is_some()
+    }
+
     pub fn next_document(&mut self) -> Result<Option<Node<'a>>, SyntaxError> {
         while self.refused.is_none()
             && let Some(piece) = self.pieces.next()

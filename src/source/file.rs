@@ -5,12 +5,20 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 
 use crate::diagnostic::Diagnostic;
+use crate::schema::bundle::Pieces;
 use crate::schema::{self, limits};
 
 /// The bytes of an input file.
 pub fn read(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     let bytes = read_file_within_limit(path).map_err(|error| Diagnostic::io("read", path, &error))?;
     bytes.ok_or_else(|| schema::too_large().in_file(path.display()))
+}
+
+/// An input file, to be read piece by piece.
+pub fn open_pieces(path: &Path) -> io::Result<Pieces<File>> {
+    let file = File::open(path)?;
+    let size = file.metadata()?.len();
+    Pieces::new(file, size)
 }
 
 /// Gives `None` for a file that is too large.

@@ -8,6 +8,7 @@ use crate::diagnostic::Diagnostic;
 use crate::stamp::Stamp;
 
 /// One file that may hold schemas.
+#[derive(Clone)]
 pub struct Input {
     /// The name by which messages call the file, and by which the next build knows it again.
     pub name: String,

@@ -1,9 +1,12 @@
 //! One package under watch: its builder, whether it is due, and what was last reported of it.
 
+use std::ffi::OsString;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant, SystemTime};
+
+use rustc_hash::FxHashSet;
 
 use super::build_state::BuildState;
 use super::message::{FileEvent, Message};
@@ -45,6 +48,8 @@ pub struct WatchedPackage {
     options: Options,
     state: BuildState,
     output: OutputState,
+    /// The input files that events have named since the last build began, unless any input may have changed.
+    changed_files: Option<FxHashSet<OsString>>,
     scope: Scope,
     coverage: Coverage,
     own_writes: OwnWrites,
@@ -82,6 +87,7 @@ impl WatchedPackage {
             options,
             state: BuildState::new(),
             output: OutputState::Unknown,
+            changed_files: None,
             scope: Scope::default(),
             coverage: Coverage::Unconfirmed,
             own_writes: OwnWrites::default(),
@@ -152,18 +158,24 @@ impl WatchedPackage {
             self.state.on_change();
         }
         if !is_output || self.scope.is_input(&event.path) {
-            self.on_input_change(event.time);
+            self.on_input_change(event.time, Some(event.path.as_path()).filter(|_| impact == Impact::File));
         }
         impact
     }
 
-    pub fn on_input_change(&mut self, time: Instant) {
+    /// Without a `file`, any input may have changed.
+    pub fn on_input_change(&mut self, time: Instant, file: Option<&Path>) {
+        match (&mut self.changed_files, file) {
+            (Some(changed), Some(file)) => _ = changed.insert(file.into()),
+            _ => self.changed_files = None,
+        }
         self.last_input_change = Some(time);
         self.state.on_change();
     }
 
     /// Makes the package due, and its next build look at every file, because events may have been missed.
     pub fn distrust_events(&mut self) {
+        self.changed_files = None;
         if self.output == OutputState::AsBuilt {
             self.output = OutputState::Unknown;
         }
@@ -189,7 +201,8 @@ impl WatchedPackage {
         if self.output == OutputState::Touched {
             self.output = OutputState::Unknown;
         }
-        let trust = if self.output == OutputState::AsBuilt { Trust::Output } else { Trust::Nothing };
+        let changed_files = self.changed_files.replace(FxHashSet::default());
+        let trust = Trust { is_output_untouched: self.output == OutputState::AsBuilt, changed_files };
         PendingBuild { began: SystemTime::now(), prepared: self.builder.prepare(self.options, trust) }
     }
 

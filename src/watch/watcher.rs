@@ -330,7 +330,7 @@ impl Watcher {
     fn on_unknown_change(&mut self) {
         self.last_change = Instant::now();
         for package in &mut self.project.packages {
-            package.on_input_change(self.last_change);
+            package.on_input_change(self.last_change, None);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod support;
 
+mod bundles;
 mod charts;
 mod check;
 mod classes;

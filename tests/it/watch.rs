@@ -38,6 +38,25 @@ fn catches_up(space: &Space, watch: &Watch) {
 }
 
 #[test]
+fn an_edit_looks_only_at_the_file_that_it_names_and_sync_looks_at_all() {
+    let space = Space::with(&["widget.yaml", "gadget.yaml"]);
+    // A write through a hard link in a folder that is not watched gives no event.
+    fs::hard_link(space.path("crds/gadget.yaml"), space.home().with_file_name("unseen.yaml")).unwrap();
+    let daemon = space.daemon(&[]);
+    let has = |text: &str| space.locked_sdk().values().any(|file| String::from_utf8_lossy(file).contains(text));
+    let save = |field| {
+        space.save_edit("crds/widget.yaml", add_field(field));
+        assert!(comes_true_within(Duration::from_secs(30), || has(field) && daemon.status()["state"] == "fresh"));
+    };
+    save("colour");
+    space.edit("../unseen.yaml", add_field("texture"));
+    save("flavour");
+    assert!(!has("texture") || !cfg!(target_os = "linux"));
+    daemon.sync().succeeds();
+    assert!(has("texture"));
+}
+
+#[test]
 fn an_edit_redoes_little_and_prints_one_line() {
     let (space, watch) = watched(&[]);
     space.save_edit("crds/widget.yaml", add_field("colour"));

@@ -15,6 +15,10 @@ pub struct Size {
     height: usize,
 }
 
+impl Size {
+    pub const LIMIT: Self = Self { values: limits::ALIASED_VALUES, bytes: limits::ALIASED_BYTES, height: 0 };
+}
+
 /// The position of an anchor among those of its document. A name may be given to several.
 #[derive(Clone, Copy)]
 pub struct AnchorId(usize);
