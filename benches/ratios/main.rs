@@ -10,6 +10,7 @@ mod made_up;
 mod measure;
 mod peers;
 mod report;
+mod saves;
 mod sdk;
 mod validate;
 mod values;

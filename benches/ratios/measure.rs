@@ -101,6 +101,10 @@ impl Figure {
         }
     }
 
+    pub fn megabytes(bytes: u64) -> Self {
+        Self::of("MB", [bytes as f64 / 1e6])
+    }
+
     pub fn time(runs: &[Run]) -> Self {
         Self::of("ms", runs.iter().map(|run| run.milliseconds))
     }

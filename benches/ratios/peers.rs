@@ -13,9 +13,10 @@ use crate::workloads::{Bench, Workload};
 
 pub const LANGUAGES: [&str; 3] = ["python", "nodejs", "go"];
 
-/// A peer is stopped once it has taken this many times as long as k8sgen, though not within `LEAST_PATIENCE`.
-const PATIENCE: f64 = 60.0;
-pub const LEAST_PATIENCE: Duration = Duration::from_secs(5);
+/// On the largest set a peer is stopped once it has taken this many times as long as k8sgen. On the others it runs to
+/// its end.
+const PATIENCE: f64 = 110.0;
+pub const UNTIL_THE_END: Duration = Duration::from_secs(1800);
 
 type Peer = fn(&Path, &Bench, &Workload, &str) -> Command;
 
@@ -48,14 +49,15 @@ pub fn cold_builds(bench: &Bench, options: &Options, report: &mut Report) {
     let operators =
         ["cert-manager", "prometheus-operator", "argo-workflows"].iter().filter_map(|name| bench.operator(name));
     let workloads: Vec<Workload> = operators.chain([bench.large()]).collect();
-    let peers: [(&str, _, Peer); 2] =
-        [("crd2pulumi", &options.crd2pulumi, crd2pulumi), ("cdk8s", &options.cdk8s, cdk8s)];
+    let peers: [(&str, _, Peer, f64); 2] =
+        [("crd2pulumi", &options.crd2pulumi, crd2pulumi, 100.0), ("cdk8s", &options.cdk8s, cdk8s, 50.0)];
     for (workload, language) in workloads.iter().flat_map(|workload| LANGUAGES.map(|language| (workload, language))) {
         let case = format!("{}, {language}", workload.name);
-        let ours = bench.cold_runs(workload, language, if workload.files().len() > 100 { 3 } else { 11 });
+        let is_large = workload.files().len() > 100;
+        let ours = bench.cold_runs(workload, language, if is_large { 3 } else { 11 });
         let (time, memory) = (Figure::time(&ours), Figure::memory(&ours));
-        let patience = Duration::from_secs_f64(time.median * PATIENCE / 1000.0).max(LEAST_PATIENCE);
-        for (name, binary, command) in peers {
+        let patience = if is_large { Duration::from_secs_f64(time.median * PATIENCE / 1000.0) } else { UNTIL_THE_END };
+        for (name, binary, command, times) in peers {
             let run = |binary| repeat(|| measure::run_for(patience, &mut command(binary, bench, workload, language)));
             let Some(theirs) = binary.as_deref().map(run) else {
                 report.not_run(&format!("cold: {case}"), &format!("no --{name}; k8sgen takes {time}"));
@@ -66,7 +68,7 @@ pub fn cold_builds(bench: &Bench, options: &Options, report: &mut Report) {
                 report.not_run(&format!("cold: {case}"), &format!("{name} fails on it; k8sgen takes {time}"));
                 continue;
             }
-            report.add_bound(&format!("cold: {case}"), time, name, Figure::time(&theirs), BetterBy(50.0), was_stopped);
+            report.add_bound(&format!("cold: {case}"), time, name, Figure::time(&theirs), BetterBy(times), was_stopped);
             report.add_bound(
                 &format!("memory: {case}"),
                 memory,
@@ -105,7 +107,7 @@ pub fn bytes(bench: &Bench, options: &Options, report: &mut Report) {
             ours += measure::survey(&bench.path("sdk")).1;
             theirs += measure::survey(&bench.path("peer")).1;
         }
-        let [ours, theirs] = [ours, theirs].map(|bytes| Figure::of("MB", [bytes as f64 / 1e6]));
+        let [ours, theirs] = [ours, theirs].map(Figure::megabytes);
         report.add(&format!("bytes: {} sets, {language}", sets.len()), ours, "crd2pulumi", theirs, BetterBy(3.0));
     }
 }

@@ -55,7 +55,7 @@ fn against_cdk8s(bench: &Bench, options: &Options, chart: &Path, language: &str,
         return report.not_run(&case, &format!("no --cdk8s; k8sgen takes {ours}"));
     };
     let import = || peers::cdk8s_import(binary, bench, &format!("helm:{}", chart.display()), language);
-    let theirs = peers::repeat(|| measure::run_for(peers::LEAST_PATIENCE, &mut import()));
+    let theirs = peers::repeat(|| measure::run_for(peers::UNTIL_THE_END, &mut import()));
     match theirs[0].code {
         Some(code) if code != 0 || measure::survey(&bench.path("peer")).0 == 0 => {
             report.not_run(&case, &format!("cdk8s fails on it; k8sgen takes {ours}"));

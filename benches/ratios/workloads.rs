@@ -13,6 +13,8 @@ use crate::measure::{self, Run};
 /// The number of CRDs in the largest set of the corpus.
 pub const LARGE: usize = 815;
 
+pub const ALL_LANGUAGES: [&str; 5] = ["python", "nodejs", "go", "java", "dotnet"];
+
 pub struct Bench {
     /// The k8sgen that is measured.
     pub binary: PathBuf,
