@@ -22,7 +22,17 @@ fn main() -> io::Result<()> {
         }
     }
     println!("cargo::rustc-env=K8SGEN_FINGERPRINT={:016x}", hasher.finish());
+    link_for_a_quick_start();
     Ok(())
+}
+
+/// The loader would otherwise write 100,000 addresses at each start, which takes longer than all else in a small run.
+fn link_for_a_quick_start() {
+    let has = |key, value| env::var(key).is_ok_and(|values| values.split(',').any(|each| each == value));
+    let is_glibc = has("CARGO_CFG_TARGET_OS", "linux") && has("CARGO_CFG_TARGET_ENV", "gnu");
+    if is_glibc && !has("CARGO_CFG_TARGET_FEATURE", "crt-static") {
+        println!("cargo::rustc-link-arg-bins=-no-pie");
+    }
 }
 
 fn hash_tree(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
