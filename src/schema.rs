@@ -24,6 +24,7 @@ mod parse;
 mod patch;
 mod reader;
 mod scalar;
+mod sharing;
 mod signs;
 mod sniff;
 mod text;
@@ -53,6 +54,7 @@ pub const DEFINING_KINDS: [&str; 3] = ["CustomResourceDefinition", xrd::KIND, kr
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Schema {
     pub json_type: Option<JsonType>,
+    #[serde(deserialize_with = "sharing::deserialize_description")]
     pub description: Option<Text>,
     /// The name of the definition that `$ref` points to.
     pub reference: Option<Text>,

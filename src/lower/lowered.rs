@@ -34,7 +34,7 @@ impl Lowered {
 #[derive(Debug, PartialEq, Eq)]
 pub struct Occurrence {
     /// The name that it gets unless that is taken: its parent's name and then its property's.
-    pub preferred_name: String,
+    pub preferred_name: Text,
     /// How many bytes of the preferred name are the parent's.
     pub parent_name_length: usize,
     pub depth: usize,

@@ -22,7 +22,7 @@ pub fn allocate(package: &Package, module: &ModuleId, definitions: &[&Lowered]) 
     order.sort_by_key(|(_, occurrence, _)| occurrence.depth);
 
     for (_, occurrence, name) in &mut order {
-        name.plain = allocator.try_type(&occurrence.preferred_name).unwrap_or_else(|| {
+        name.plain = allocator.try_text(occurrence.preferred_name.clone()).unwrap_or_else(|| {
             let (parent, property) = occurrence.preferred_name.split_at(occurrence.parent_name_length);
             allocator.suffixed(parent, property, NameAllocator::try_type)
         });

@@ -153,7 +153,7 @@ impl<'a> Lowerer<'a> {
     }
 
     fn nested_object(&mut self, schema: &Schema, property: Property) -> Type<ObjectRef> {
-        let preferred_name = names::shortened([property.parent, &names::nested(property.wire)].concat());
+        let preferred_name = Text::from(names::shortened([property.parent, &names::nested(property.wire)].concat()));
         let mut shape = self.shape(schema, &preferred_name, property.depth);
         // Such an item is not read as a map, since programs read its listed fields through their getters.
         shape.open |= property.in_open_list;

@@ -20,7 +20,11 @@ impl NameAllocator {
 
     /// Takes the name for a type, if it is free.
     pub fn try_type(&mut self, name: &str) -> Option<Text> {
-        let name = Text::from(name);
+        self.try_text(name.into())
+    }
+
+    /// The same, without a copy of the name.
+    pub fn try_text(&mut self, name: Text) -> Option<Text> {
         (!is_keyword(&name) && self.taken.insert(name.clone())).then_some(name)
     }
 

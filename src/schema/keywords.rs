@@ -6,7 +6,7 @@ use super::document::OBJECT_META;
 use super::merge::sorted;
 use super::reader::{Located, Reader};
 use super::tree::Node;
-use super::{JsonType, Schema};
+use super::{JsonType, Schema, sharing};
 use crate::diagnostic::closest;
 use crate::model::{CelRule, Constraints, Json, Limit, Literal, LiteralSet, Number, Text};
 
@@ -54,7 +54,8 @@ impl Reader<'_> {
             self.keyword(key, &value, &mut schema, &mut deferred);
         }
         let has_values = deferred.default.is_some() || deferred.values.is_some();
-        let schema = deferred.apply(schema.with_sorted_properties());
+        let mut schema = deferred.apply(schema.with_sorted_properties());
+        schema.element = schema.element.map(|element| self.schemas.share(element));
         if has_values {
             self.note_unquoted_values(at, &schema);
         }
@@ -74,7 +75,8 @@ impl Reader<'_> {
             "properties" if self.is_map(value) => {
                 let read = |(name, property)| {
                     self.note_unquoted_key(name, &property);
-                    (self.intern(name), Arc::new(self.schema(&property)))
+                    let schema = self.schema(&property);
+                    (self.intern(name), self.schemas.share(Arc::new(schema)))
                 };
                 schema.properties = value.entries().map(read).collect();
             }
@@ -151,7 +153,7 @@ impl Reader<'_> {
     }
 
     pub fn description(&mut self, value: &Located) -> Option<Text> {
-        self.text(value).map(str::trim).filter(|text| !text.is_empty()).map(|text| self.intern(text))
+        self.text(value).map(str::trim).filter(|text| !text.is_empty()).map(sharing::description)
     }
 
     fn schemas(&mut self, list: &Located) -> Vec<Schema> {

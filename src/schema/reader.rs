@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::document::DiagnosticScope;
 use super::limits;
+use super::sharing::SchemaSet;
 use super::tree::{Mark, Node};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::{Gvk, Number, Text};
@@ -72,8 +73,9 @@ impl fmt::Display for Located<'_, '_> {
 pub struct Reader<'a> {
     text: &'a str,
     line_starts: OnceCell<Vec<usize>>,
-    /// Each text is kept once, since operators repeat the same names and descriptions many times over.
+    /// Each text is kept once, since operators repeat the same names many times over.
     strings: FxHashSet<Text>,
+    pub schemas: SchemaSet,
     pub diagnostics: Vec<Diagnostic>,
     /// The scalars that a note has been given for, since one note for each is enough in a file.
     pub noted: Vec<String>,
@@ -100,6 +102,7 @@ impl<'a> Reader<'a> {
             text,
             line_starts: OnceCell::new(),
             strings,
+            schemas: SchemaSet::default(),
             diagnostics: Vec::new(),
             noted: Vec::new(),
             errors: 0,

@@ -30,7 +30,11 @@ pub fn is_gzipped(bytes: &[u8]) -> bool {
 
 /// Whether the start of a file is UTF-8 text that will not be read as JSON.
 pub fn opens_like_block_yaml(start: &[u8]) -> bool {
-    let text = start.utf8_chunks().next().map_or("", |chunk| chunk.valid()).trim_start_matches('\u{feff}');
+    let text = start[..start.len().min(1024)]
+        .utf8_chunks()
+        .next()
+        .map_or("", |chunk| chunk.valid())
+        .trim_start_matches('\u{feff}');
     !is_gzipped(start) && text.trim_start().starts_with(|first| first != '{' && first != '[')
 }
 
