@@ -22,7 +22,7 @@ mod state;
 mod trust;
 mod update;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use self::charts::ChartModels;
@@ -52,7 +52,7 @@ use crate::model::Package;
 use crate::output::{self, Changes, Output};
 use crate::plan::{ModulePlan, Plan, Planner};
 use crate::progress::Progress;
-use crate::source::{Listings, Sources};
+use crate::source::Sources;
 
 /// How often a build starts over because files changed under it, before it gives up.
 const ATTEMPTS: usize = 8;
@@ -61,7 +61,8 @@ const ATTEMPTS: usize = 8;
 pub struct Builder {
     config: PackageConfig,
     sources: Sources,
-    listings: Listings,
+    /// The inputs as the last build read them, even if it was dropped.
+    inputs: Option<Inputs>,
     progress: Arc<Progress>,
     cache: Arc<Cache>,
     documents: Arc<DocumentStore>,
@@ -84,7 +85,7 @@ impl Builder {
         Self {
             config: config.clone(),
             sources,
-            listings: Listings::default(),
+            inputs: None,
             progress,
             planner: Planner::default(),
             db: Database::new(documents.clone()),
@@ -137,27 +138,35 @@ impl Builder {
 
     fn prepare_in(&mut self, output: Result<Output, Diagnostic>, options: Options, trust: Trust) -> Prepared {
         self.documents.set_retention(if options.keep_going { Retention::Keep } else { Retention::Release });
-        let mut prepared = Prepared::new(options, self.state.inputs.clone());
-        match &trust.changed_files {
-            Some(changed) => self.listings.refresh(changed),
-            None => self.listings = Listings::default(),
-        }
+        let (mut prepared, last_inputs) = (Prepared::new(options), self.inputs.take());
         match output {
             // All runs on a thread of the pool, since each call into it from outside costs two wake-ups.
-            Ok(output) => rayon::scope(|_| self.attempt_until_undisturbed(output, &trust, &mut prepared)),
+            Ok(output) => rayon::scope(|_| self.attempt_until_undisturbed(output, last_inputs, &trust, &mut prepared)),
             Err(error) => prepared.diagnostics.push(error),
         }
         self.progress.finish();
         prepared
     }
 
-    fn attempt_until_undisturbed(&mut self, mut output: Output, trust: &Trust, prepared: &mut Prepared) {
+    fn attempt_until_undisturbed(
+        &mut self,
+        mut output: Output,
+        mut last_inputs: Option<Inputs>,
+        trust: &Trust,
+        prepared: &mut Prepared,
+    ) {
+        let mut unstamped = None;
         for attempt in 1..=ATTEMPTS {
-            let (sdk, mut scan) =
-                (self.state.sdk.as_ref(), || self.sources.scan_with(&mut self.listings, &self.progress));
+            let (sdk, earlier) = (self.state.sdk.as_ref(), unstamped.as_ref().unwrap_or(&self.state.inputs));
+            let (sources, documents, progress) = (&self.sources, &self.documents, &self.progress);
+            let mut read_edits = || {
+                let edited: Vec<&Path> = trust.changed_files.as_ref()?.iter().map(PathBuf::as_path).collect();
+                last_inputs.take().filter(|_| !sources.renders_any_of(&edited))?.with_edits(&edited, earlier, documents)
+            };
+            let read_all = || Inputs::read(sources.scan(progress), earlier, documents, progress);
             let survey = || output.survey(sdk.and_then(|sdk| sdk.manifest));
             let (mut inputs, previous) = rayon::join(
-                || Inputs::read(scan(), &prepared.inputs, &self.documents, &self.progress),
+                || read_edits().unwrap_or_else(read_all),
                 || survey().map(|survey| Previous::new(survey, sdk, trust.is_output_untouched)),
             );
             let mut diagnostics = Diagnostics::new(prepared.options, &inputs);
@@ -167,11 +176,10 @@ impl Builder {
             };
 
             if matches!(update, Err(Stop::Interrupted)) && attempt < ATTEMPTS {
-                self.listings = Listings::default();
-                prepared.inputs = inputs.into_unstamped_records().into();
+                unstamped = Some(inputs.into_unstamped_records());
                 continue;
             }
-            prepared.inputs = inputs.into_records().into();
+            self.inputs = Some(inputs);
             (prepared.update, prepared.diagnostics) = diagnostics.finish(update);
             break;
         }
@@ -239,10 +247,11 @@ impl Builder {
     /// Carries out a prepared build, unless something of the user's stands in the way.
     pub fn apply(&mut self, mut prepared: Prepared) -> Report {
         let update = prepared.commit(|| self.sources.commit());
-        let changed_inputs = inputs::changed_names(&self.state.inputs, &prepared.inputs);
+        let records = self.inputs.as_ref().map_or_else(|| self.state.inputs.clone(), Inputs::records);
+        let changed_inputs = inputs::changed_names(&self.state.inputs, &records);
         // In a first build every input is new, which says nothing.
         let is_first = self.state.inputs.is_empty();
-        let changes = self.remember(prepared.inputs, update, &changed_inputs);
+        let changes = self.remember(records, update, &changed_inputs);
         prepared.diagnostics.extend(self.cache.take_failure());
         Report {
             package: self.name().into(),
@@ -257,12 +266,7 @@ impl Builder {
     }
 
     /// Records a build for the next one and for `explain`, and returns its changes. A failed build has no `update`.
-    fn remember(
-        &mut self,
-        inputs: Arc<[InputRecord]>,
-        update: Option<SdkUpdate>,
-        changed: &[String],
-    ) -> Option<Changes> {
+    fn remember(&mut self, inputs: Vec<InputRecord>, update: Option<SdkUpdate>, changed: &[String]) -> Option<Changes> {
         let (sdk, changes, modules) = match update {
             Some(update) => (Some(update.sdk), Some(update.changes), update.modules),
             None => (None, None, None),
@@ -312,7 +316,7 @@ impl Builder {
                 Ok(Models::new(&plan, self.db.modules(&modules, Sharing::Shared)?, &self.charts))
             });
             if matches!(result, Err(Stop::Interrupted)) && attempt < ATTEMPTS {
-                records = inputs.into_unstamped_records().into();
+                records = inputs.into_unstamped_records();
                 continue;
             }
             (models, *found) = diagnostics.finish(result);

@@ -11,7 +11,6 @@ pub mod helm;
 mod http;
 mod input;
 pub mod kustomize;
-mod listing;
 mod lockfile;
 mod mutex;
 mod pins;
@@ -36,7 +35,6 @@ use self::folder::OutputFolders;
 pub use self::git::{Revision, WorkTree};
 pub use self::input::{Content, Input, Scan};
 use self::kustomize::UsedFile;
-pub use self::listing::Listings;
 pub use self::lockfile::{LOCK_FILE, Pin};
 use self::pins::ProjectLock;
 pub use self::remote::{Resolved, can_pin};
@@ -117,11 +115,6 @@ pub enum LocalPath {
 impl Sources {
     /// Lists the inputs as they are now. It writes nothing into the project.
     pub fn scan(&self, progress: &Progress) -> Scan {
-        self.scan_with(&mut Listings::default(), progress)
-    }
-
-    /// Takes the inputs of a folder source from its listing if it has one, and else gives it one.
-    pub fn scan_with(&self, listings: &mut Listings, progress: &Progress) -> Scan {
         let mut scan = Scan::default();
         let resolved = self.resolver.resolve(&self.remotes(), progress, &mut scan.diagnostics);
         scan.lacks_a_source = resolved.iter().any(Option::is_none);
@@ -129,9 +122,9 @@ impl Sources {
         let out = canonical(&self.out);
         let is_output = |_: &OsStr, real: &Path| real == out || self.output_folders.contains(real);
         for (position, source) in self.sources.iter().enumerate() {
-            let input = |name, content| Input { name, source: position, content, is_in_folder: false };
+            let input = |name, content| Input { name, source: position, content, is_in_folder: false, real_path: None };
             match source {
-                Source::Path(path) => folder::scan(path, position, &is_output, listings, &mut scan),
+                Source::Path(path) => folder::scan(path, position, &is_output, &mut scan),
                 Source::Builtin => scan.inputs.push(input(source.to_string(), Content::Builtin)),
                 Source::Stdin => match standard_input() {
                     Ok(blob) => scan.inputs.push(input(source.to_string(), Content::Memory(blob.clone()))),
@@ -190,6 +183,19 @@ impl Sources {
     /// Writes the pins of the last scan to the lock file. If this fails, the lock file is as it was.
     pub fn commit(&self) -> Result<(), Diagnostic> {
         self.resolver.commit()
+    }
+
+    /// Whether helm or Kustomize may read a file with one of these real paths.
+    pub fn renders_any_of(&self, files: &[&Path]) -> bool {
+        self.local_paths().iter().any(|local| match local {
+            LocalPath::Tree(_, Filter::Schemas) => false,
+            LocalPath::Tree(root, filter) => {
+                let walk = Walk::on_disk(root, *filter, &|_, _| false);
+                let reached: Vec<PathBuf> = walk.links().map(canonical).chain([canonical(root)]).collect();
+                files.iter().any(|file| reached.iter().any(|path| file.starts_with(path)))
+            }
+            LocalPath::File(path) | LocalPath::Index(path) => files.contains(&&*canonical(path)),
+        })
     }
 
     pub fn local_paths(&self) -> Vec<LocalPath> {

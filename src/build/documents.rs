@@ -82,13 +82,16 @@ impl DocumentStore {
         memory.outlines.insert(digest, outline);
     }
 
-    /// Makes these the documents of the present build, and returns the outline of each.
+    /// Adds these to the documents of the present build, and returns the outline of each.
     pub fn open(&self, documents: &[(Digest, &Content)]) -> Result<Vec<Arc<Outline>>, InputChanged> {
         let mut memory = self.memory();
-        memory.contents = documents.iter().map(|&(digest, content)| (digest, content.clone())).collect();
+        memory.contents.extend(documents.iter().map(|&(digest, content)| (digest, content.clone())));
         memory.outlines.load(&self.cache);
-        let lost: FxHashSet<Digest> =
-            memory.contents.keys().copied().filter(|&digest| memory.outlines.get(digest).is_none()).collect();
+        let lost: FxHashSet<Digest> = documents
+            .iter()
+            .map(|&(digest, _)| digest)
+            .filter(|&digest| memory.outlines.get(digest).is_none())
+            .collect();
         drop(memory);
 
         self.parse_again(&lost);
@@ -173,8 +176,9 @@ impl DocumentStore {
         if !outlines.are_in_use() {
             return;
         }
-        contents.clear();
-        if outlines.retain(&self.cache, live.collect()) && !schemas.is_empty() {
+        let live: FxHashSet<Digest> = live.collect();
+        contents.retain(|document, _| live.contains(document));
+        if outlines.retain(&self.cache, live) && !schemas.is_empty() {
             let live_schemas: FxHashSet<Digest> = outlines.entries().map(|entry| entry.digest).collect();
             schemas.retain(|digest, _| live_schemas.contains(digest));
         }

@@ -24,7 +24,8 @@ pub struct OpenedInput<'a> {
 pub fn report(config: &PackageConfig, inputs: &[OpenedInput], diagnostics: &mut Diagnostics) {
     let sources = &config.sources;
     let sources_with = |fits: fn(&OpenedInput) -> bool| -> BTreeSet<usize> {
-        inputs.iter().filter(|input| fits(input)).map(|input| input.origin.source).collect()
+        let of_sources = inputs.chunk_by(|left, right| left.origin.source == right.origin.source);
+        of_sources.filter(|inputs| inputs.iter().any(fits)).map(|inputs| inputs[0].origin.source).collect()
     };
     // A CRD whose errors do not count, since its kind is left out, is a schema all the same.
     let filled = sources_with(|OpenedInput { origin: Origin { outline, .. }, is_broken }| {

@@ -67,7 +67,7 @@ fn inputs_with(definitions: &[Text], state: &State, cache: &Cache) -> Vec<InputD
     outlines.load(cache);
 
     let mut found = Vec::new();
-    for input in state.inputs.iter() {
+    for input in &state.inputs {
         let Some(outline) = outlines.get(input.last_good.unwrap_or(input.id.digest)) else { continue };
         let entries = outline.entries.iter().filter(|entry| definitions.contains(&entry.name));
         let entries: Vec<_> = entries.map(|entry| (title(entry), entry.line)).collect();

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::diagnostics::Stop;
-use super::inputs::Inputs;
+use super::inputs::{InputFile, Inputs};
 use crate::config::{PackageConfig, Source};
 use crate::digest::Digest;
 use crate::lang::wiring::WIRING_FOLDER;
@@ -31,7 +31,7 @@ pub type Checksums = BTreeMap<Digest, String>;
 pub fn input_list(
     config: &PackageConfig,
     sources: &Sources,
-    inputs: &Inputs,
+    inputs: &mut Inputs,
     checksums: &mut Checksums,
 ) -> Result<Option<String>, Stop> {
     let is_wired = |file: &&Path| file.with_file_name(WIRING_FOLDER).is_dir();
@@ -45,20 +45,18 @@ pub fn input_list(
         list.add("pin", digest, &config_file.with_file_name(LOCK_FILE));
     }
 
-    let files = files_of_path_sources(config, inputs);
-    *checksums = files.par_iter().map(|&(path, digest)| look_up(path, digest, checksums)).collect::<Result<_, _>>()?;
-    for (path, digest) in &files {
-        list.add("file", &checksums[digest], path);
-    }
+    let is_of_path = |file: &&mut InputFile| matches!(config.sources[file.record.id.source], Source::Path(_));
+    let mut files: Vec<&mut InputFile> = inputs.files.iter_mut().filter(is_of_path).collect();
+    list.add_inputs(&mut files, checksums)?;
 
-    let mut found: Vec<PathBuf> = files.iter().map(|&(path, _)| path.into()).collect();
+    let mut found: Vec<PathBuf> = folders_of(files.iter().filter_map(|file| path_of(file)));
     for local in sources.local_paths() {
         match local {
             LocalPath::Tree(root, filter) if root.is_dir() => {
                 if filter != Filter::Schemas {
                     let files = Walk::on_disk(&root, filter, &|_, _| false).files(&root);
                     files.iter().for_each(|path| list.add_file(path));
-                    found.extend(files);
+                    found.extend(folders_of(files.iter().map(PathBuf::as_path)));
                 }
                 list.add_folders(&root, &found);
             }
@@ -69,14 +67,17 @@ pub fn input_list(
     Ok(Some(list.text))
 }
 
-/// The inputs that the configuration names by a path. The others are held by a pin, or rendered from other files.
-fn files_of_path_sources<'a>(config: &PackageConfig, inputs: &'a Inputs) -> Vec<(&'a Path, Digest)> {
-    let of_paths = inputs.files.iter().filter(|file| matches!(config.sources[file.record.id.source], Source::Path(_)));
-    let files = of_paths.filter_map(|file| match &file.content {
-        Content::File { path, .. } => Some((path.as_path(), file.record.id.digest)),
-        _ => None,
-    });
-    files.collect()
+fn path_of(file: &InputFile) -> Option<&Path> {
+    match &file.content {
+        Content::File { path, .. } => Some(path),
+        Content::Memory(_) | Content::Builtin => None,
+    }
+}
+
+fn folders_of<'a>(files: impl Iterator<Item = &'a Path>) -> Vec<PathBuf> {
+    let mut folders: Vec<&Path> = files.filter_map(Path::parent).collect();
+    folders.dedup_by_key(|folder| folder.as_os_str());
+    folders.into_iter().map(PathBuf::from).collect()
 }
 
 fn look_up(path: &Path, digest: Digest, known: &Checksums) -> Result<(Digest, String), Stop> {
@@ -117,6 +118,25 @@ struct List<'a> {
 }
 
 impl List<'_> {
+    /// Takes the inputs that the configuration names by a path. The others are held by a pin, or rendered from other files.
+    fn add_inputs(&mut self, files: &mut [&mut InputFile], checksums: &mut Checksums) -> Result<(), Stop> {
+        let new = files.iter().filter(|file| file.line_of_input_list.is_none());
+        let new: Vec<_> = new.filter_map(|file| Some((path_of(file)?, file.record.id.digest))).collect();
+        let found: Vec<_> =
+            new.par_iter().map(|&(path, digest)| look_up(path, digest, checksums)).collect::<Result<_, _>>()?;
+        checksums.extend(found);
+        for file in files {
+            if let Some(line) = &file.line_of_input_list {
+                self.text += line;
+            } else if let Some(path) = path_of(file) {
+                let start = self.text.len();
+                self.add("file", &checksums[&file.record.id.digest], path);
+                file.line_of_input_list = Some(self.text[start..].into());
+            }
+        }
+        Ok(())
+    }
+
     /// A file that cannot be read counts as empty, as it does for a guard.
     fn add_file(&mut self, path: &Path) {
         let mut checksum = Checksum::new();
@@ -125,10 +145,10 @@ impl List<'_> {
     }
 
     /// A guard looks in a folder for new files, and follows no link there. So each link to a folder has a line too.
-    fn add_folders(&mut self, root: &Path, files: &[PathBuf]) {
+    fn add_folders(&mut self, root: &Path, found: &[PathBuf]) {
         let is_inside = |folder: &&Path| folder.starts_with(root) && *folder != root;
         let folders: BTreeSet<&Path> =
-            files.iter().flat_map(|file| file.ancestors().skip(1).take_while(is_inside)).collect();
+            found.iter().flat_map(|folder| folder.ancestors().take_while(is_inside)).collect();
         for folder in [root].into_iter().chain(folders.into_iter().filter(|folder| folder.is_symlink())) {
             self.add("folder", "-", folder);
         }

@@ -2,6 +2,9 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
+use std::fs::Metadata;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::SystemTime;
 
 use rayon::prelude::*;
@@ -13,6 +16,7 @@ use crate::config::PackageConfig;
 use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
 use crate::progress::Progress;
+use crate::schema::Outline;
 use crate::source::{self, ChartInput, Content, Scan};
 use crate::stamp::Stamp;
 
@@ -27,12 +31,26 @@ pub struct Inputs {
     pub diagnostics: Vec<Diagnostic>,
     /// Whether a whole source could not be read. A build of the rest would take that source for an empty one.
     pub lacks_a_source: bool,
+    /// The digest of the names and the sources of the files.
+    layout: Digest,
+    /// The real path of each file that has one, and the file's position. They are sorted when they are first needed.
+    real_paths: Vec<(PathBuf, usize)>,
+    are_real_paths_sorted: bool,
 }
 
 pub struct InputFile {
     pub record: InputRecord,
     pub content: Content,
     pub is_in_folder: bool,
+    /// What later steps have found out about the file, which holds until it is read again.
+    pub outline: Option<Arc<Outline>>,
+    pub line_of_input_list: Option<String>,
+}
+
+impl InputFile {
+    fn new(record: InputRecord, content: Content, is_in_folder: bool) -> Self {
+        Self { record, content, is_in_folder, outline: None, line_of_input_list: None }
+    }
 }
 
 /// What is remembered of an input from one build to the next.
@@ -43,6 +61,14 @@ pub struct InputRecord {
     pub last_good: Option<Digest>,
     /// What the file looked like when it had this digest, if that can be trusted.
     pub stamp: Option<Stamp>,
+}
+
+impl InputRecord {
+    fn new(id: InputId, earlier: Option<&Self>, stamp: Option<Stamp>) -> Self {
+        // Planning learns whether the file is broken, and forgets `last_good` if it is not.
+        let last_good = earlier.map(|earlier| earlier.last_good.unwrap_or(earlier.id.digest));
+        Self { last_good: last_good.filter(|&good| good != id.digest), id, stamp }
+    }
 }
 
 /// All about an input that can change the result of a build.
@@ -77,23 +103,68 @@ impl Inputs {
             pins: scan.pins,
             diagnostics: scan.diagnostics,
             lacks_a_source: scan.lacks_a_source,
+            layout: Digest::default(),
+            real_paths: Vec::new(),
+            are_real_paths_sorted: false,
         };
         for (input, record) in scan.inputs.into_iter().zip(records.into_iter().flatten()) {
             match record {
                 Ok(record) => {
-                    inputs.files.push(InputFile { record, content: input.content, is_in_folder: input.is_in_folder })
+                    inputs.real_paths.extend(input.real_path.map(|path| (path, inputs.files.len())));
+                    inputs.files.push(InputFile::new(record, input.content, input.is_in_folder));
                 }
                 Err(error) => inputs.diagnostics.push(error),
             }
         }
+        let ids = inputs.files.iter().map(|file| (&file.record.id.name, file.record.id.source));
+        inputs.layout = Digest::of(&ids.collect::<Vec<_>>());
         inputs
+    }
+
+    /// Reads the files with these real paths again, and looks at no other. Gives `None` if that takes a scan, because
+    /// one of them has come or gone.
+    pub fn with_edits(mut self, edited: &[&Path], earlier: &[InputRecord], documents: &DocumentStore) -> Option<Self> {
+        let started = SystemTime::now();
+        let mut positions = Vec::new();
+        for &path in edited {
+            let stamp = Stamp::of(&path.symlink_metadata().ok().filter(Metadata::is_file)?);
+            positions.extend(self.positions_of(path)?.into_iter().map(|position| (position, stamp)));
+        }
+        let read = |&(position, stamp): &(usize, Stamp)| {
+            let InputFile { record, content: Content::File { path, .. }, is_in_folder, .. } = &self.files[position]
+            else {
+                return None;
+            };
+            let earlier = earlier.get(position).filter(|earlier| earlier.id.name == record.id.name)?;
+            let content = Content::File { path: path.clone(), stamp };
+            let id = InputId {
+                digest: documents.add(&content, |digest| digest == earlier.id.digest).ok()?,
+                ..record.id.clone()
+            };
+            let record = InputRecord::new(id, Some(earlier), stamp.trusted_at(started));
+            Some((position, InputFile::new(record, content, *is_in_folder)))
+        };
+        for (position, file) in positions.par_iter().map(read).collect::<Option<Vec<_>>>()? {
+            self.files[position] = file;
+        }
+        Some(self)
+    }
+
+    /// Links can make one file several inputs. Gives `None` if it is none.
+    fn positions_of(&mut self, real_path: &Path) -> Option<Vec<usize>> {
+        if !std::mem::replace(&mut self.are_real_paths_sorted, true) {
+            self.real_paths.sort_by(|(left, _), (right, _)| left.as_os_str().cmp(right.as_os_str()));
+        }
+        let first = self.real_paths.partition_point(|(path, _)| path.as_os_str() < real_path.as_os_str());
+        let equal = self.real_paths[first..].iter().take_while(|(path, _)| path == real_path);
+        Some(equal.map(|&(_, position)| position).collect::<Vec<_>>()).filter(|positions| !positions.is_empty())
     }
 
     /// The digest of all that a build's result depends on. There is none if the scan itself had something to report.
     pub fn build_key(&self, config: &PackageConfig) -> Option<Digest> {
-        let ids: Vec<&InputId> = self.files.iter().map(|file| &file.record.id).collect();
+        let digests: Vec<Digest> = self.files.iter().map(|file| file.record.id.digest).collect();
         let charts: Vec<_> = self.charts.iter().map(|chart| &chart.digests).collect();
-        self.diagnostics.is_empty().then(|| Digest::of(&(config, ids, charts)))
+        self.diagnostics.is_empty().then(|| Digest::of(&(config, self.layout, digests, charts)))
     }
 
     /// Call this when no input is broken.
@@ -106,10 +177,10 @@ impl Inputs {
         self.files.into_iter().map(|file| InputRecord { stamp: None, ..file.record }).collect()
     }
 
-    pub fn into_records(self) -> Vec<InputRecord> {
-        let mut records: Vec<_> = self.files.into_iter().map(|file| file.record).collect();
-        for (position, chart) in self.charts.into_iter().enumerate() {
-            let ids = chart.digests.into_iter().map(|(name, digest)| InputId {
+    pub fn records(&self) -> Vec<InputRecord> {
+        let mut records: Vec<_> = self.files.iter().map(|file| file.record.clone()).collect();
+        for (position, chart) in self.charts.iter().enumerate() {
+            let ids = chart.digests.clone().into_iter().map(|(name, digest)| InputId {
                 name,
                 source: chart_source(position),
                 digest,
@@ -155,13 +226,9 @@ impl<'a> InputReader<'a> {
 
     fn read(&self, input: &source::Input) -> Result<InputRecord, Diagnostic> {
         let digest = self.documents.add(&input.content, |digest| self.parsed.contains(&digest))?;
-        // Planning learns whether the file is broken, and forgets `last_good` if it is not.
-        let last_good = self.earlier.get(&*input.name).map(|earlier| earlier.last_good.unwrap_or(earlier.id.digest));
-        Ok(InputRecord {
-            id: InputId { name: input.name.clone(), source: input.source, digest },
-            last_good: last_good.filter(|&good| good != digest),
-            stamp: stamp_of(input).and_then(|stamp| stamp.trusted_at(self.started)),
-        })
+        let id = InputId { name: input.name.clone(), source: input.source, digest };
+        let stamp = stamp_of(input).and_then(|stamp| stamp.trusted_at(self.started));
+        Ok(InputRecord::new(id, self.earlier.get(&*input.name).copied(), stamp))
     }
 }
 
@@ -174,8 +241,14 @@ fn stamp_of(input: &source::Input) -> Option<Stamp> {
 
 /// The names of the inputs that were edited, added or removed, sorted.
 pub fn changed_names(before: &[InputRecord], after: &[InputRecord]) -> Vec<String> {
-    let [before, after] = [before, after]
-        .map(|records| records.iter().map(|record| (&record.id.name, record.id.digest)).collect::<FxHashSet<_>>());
+    // Most builds leave each input in its place, and only the others need a search.
+    let is_in = |others: &[InputRecord], position: usize, record: &InputRecord| {
+        others.get(position).is_some_and(|other| other.id == record.id)
+    };
+    let [before, after] = [(before, after), (after, before)].map(|(records, others)| {
+        let moved = records.iter().enumerate().filter(|&(position, record)| !is_in(others, position, record));
+        moved.map(|(_, record)| (&record.id.name, record.id.digest)).collect::<FxHashSet<_>>()
+    });
     let names: BTreeSet<&String> = before.symmetric_difference(&after).map(|&(name, _)| name).collect();
     names.into_iter().cloned().collect()
 }

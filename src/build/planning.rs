@@ -20,15 +20,13 @@ pub fn plan(
     documents: &DocumentStore,
     diagnostics: &mut Diagnostics,
 ) -> Result<Plan, Stop> {
-    let contents: Vec<_> = inputs.files.iter().map(|file| (file.record.id.digest, &file.content)).collect();
-    let outlines = documents.open(&contents)?;
+    open_new(inputs, documents)?;
     let filter = KindFilter::new(&config.selection);
-    let files = inputs.files.iter_mut().zip(&outlines);
     let broken: Vec<bool> =
-        files.map(|(file, outline)| report_faults(file, outline, config, &filter, diagnostics)).collect();
+        inputs.files.iter_mut().map(|file| report_faults(file, config, &filter, diagnostics)).collect();
 
     let fallbacks = if diagnostics.keeps_going() { fallbacks(inputs, documents) } else { Vec::new() };
-    let current = inputs.files.iter().zip(&outlines).map(|(file, outline)| origin(&file.record.id, outline, false));
+    let current = inputs.files.iter().filter_map(|file| Some(origin(&file.record.id, file.outline.as_ref()?, false)));
     let origins: Vec<Origin> = current.chain(fallbacks.iter().map(|(id, outline)| origin(id, outline, true))).collect();
     let opened: Vec<_> =
         origins.iter().zip(broken).map(|(&origin, is_broken)| OpenedInput { origin, is_broken }).collect();
@@ -45,14 +43,26 @@ pub fn plan(
     Ok(plan)
 }
 
+/// Gives each input its outline.
+fn open_new(inputs: &mut Inputs, documents: &DocumentStore) -> Result<(), Stop> {
+    let new: Vec<&mut InputFile> = inputs.files.iter_mut().filter(|file| file.outline.is_none()).collect();
+    let outlines =
+        documents.open(&new.iter().map(|file| (file.record.id.digest, &file.content)).collect::<Vec<_>>())?;
+    new.into_iter().zip(outlines).for_each(|(file, outline)| file.outline = Some(outline));
+    Ok(())
+}
+
 /// Reports those faults of an input that concern the package, and returns whether one is an error.
 fn report_faults(
     file: &mut InputFile,
-    outline: &Outline,
     config: &PackageConfig,
     filter: &KindFilter,
     diagnostics: &mut Diagnostics,
 ) -> bool {
+    let Some(outline) = file.outline.as_ref().filter(|outline| !outline.diagnostics.is_empty()) else {
+        file.record.last_good = None;
+        return false;
+    };
     let is_no_input = file.is_in_folder && outline.is_unrelated;
     let faults = if is_no_input { Vec::new() } else { outline.diagnostics_without(|gvk| filter.leaves_out(gvk)) };
     let mut faults: Vec<_> = faults.into_iter().map(|fault| fault.clone().in_file(&file.record.id.name)).collect();

@@ -1,10 +1,8 @@
 //! A build that is ready to be applied, or to be dropped.
 
-use std::sync::Arc;
 use std::time::Instant;
 
 use super::diagnostics::Options;
-use super::inputs::InputRecord;
 use super::update::SdkUpdate;
 use crate::diagnostic::Diagnostic;
 use crate::output::{Changes, Output};
@@ -14,7 +12,6 @@ pub struct Prepared {
     pub diagnostics: Vec<Diagnostic>,
     pub(super) started: Instant,
     pub(super) options: Options,
-    pub(super) inputs: Arc<[InputRecord]>,
     /// The output folder, unless it could not be opened.
     pub(super) output: Option<Output>,
     /// What the build would change, unless errors stop it.
@@ -22,9 +19,9 @@ pub struct Prepared {
 }
 
 impl Prepared {
-    /// A build that has done nothing yet. `inputs` are those of the last build.
-    pub(super) fn new(options: Options, inputs: Arc<[InputRecord]>) -> Self {
-        Self { diagnostics: Vec::new(), started: Instant::now(), options, inputs, output: None, update: None }
+    /// A build that has done nothing yet.
+    pub(super) fn new(options: Options) -> Self {
+        Self { diagnostics: Vec::new(), started: Instant::now(), options, output: None, update: None }
     }
 
     /// What would change on disk, unless errors stop the build.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::diagnostics::Diagnostics;
@@ -18,7 +18,7 @@ use crate::plan::Plan;
 #[derive(Default, Serialize, Deserialize)]
 pub struct State {
     /// The inputs of the last build, even if it failed.
-    pub inputs: Arc<[InputRecord]>,
+    pub inputs: Vec<InputRecord>,
     /// The result of the last build that was applied.
     pub sdk: Option<Sdk>,
     pub checksums: Checksums,
@@ -44,7 +44,7 @@ pub struct Sdk {
 /// The files of one module, or of the root of the package. A build keeps a unit whole or prints it again.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Unit {
-    /// Equal keys give equal files.
+    /// Equal keys give equal files, unless the unit has classes that name those of another module.
     pub key: Digest,
     /// Sorted by path.
     pub files: Vec<Expected>,
@@ -73,9 +73,13 @@ pub enum UnitContents {
 
 impl State {
     /// Takes the inputs of a build, and its SDK if it was applied. Returns whether that changed anything.
-    pub fn advance(&mut self, inputs: Arc<[InputRecord]>, sdk: Option<Sdk>) -> bool {
+    pub fn advance(&mut self, inputs: Vec<InputRecord>, sdk: Option<Sdk>) -> bool {
         let has_changed = inputs != self.inputs || sdk.is_some() && sdk != self.sdk;
         self.inputs = inputs;
+        if self.checksums.len() > self.inputs.len() {
+            let live: FxHashSet<Digest> = self.inputs.iter().map(|input| input.id.digest).collect();
+            self.checksums.retain(|digest, _| live.contains(digest));
+        }
         self.sdk = sdk.or(self.sdk.take());
         has_changed
     }
@@ -126,13 +130,20 @@ impl Sdk {
         self.units.iter().map(|unit| unit.files.len()).sum()
     }
 
-    fn units_not_in(&self, other: &Self) -> impl Iterator<Item = &Unit> + use<'_> {
-        let keys: FxHashSet<Digest> = other.units.iter().map(|unit| unit.key).collect();
-        self.units.iter().map(Arc::as_ref).filter(move |unit| !keys.contains(&unit.key))
+    fn units_not_in<'a>(&'a self, other: &Self) -> impl Iterator<Item = &'a Unit> {
+        let others: FxHashMap<Digest, &Unit> = other.units.iter().map(|unit| (unit.key, &**unit)).collect();
+        let units = self.units.iter().map(Arc::as_ref);
+        units.filter(move |unit| !others.get(&unit.key).is_some_and(|other| unit.has_files_of(other)))
     }
 }
 
 impl Unit {
+    fn has_files_of(&self, other: &Self) -> bool {
+        let is_same = |(left, right): (&Expected, &Expected)| left.digest == right.digest && left.path == right.path;
+        std::ptr::eq(self, other)
+            || self.files.len() == other.files.len() && self.files.iter().zip(&other.files).all(is_same)
+    }
+
     fn kinds(&self) -> &[Digest] {
         match &self.contents {
             UnitContents::Module { kinds, .. } => kinds,

@@ -1,6 +1,6 @@
 //! What a watcher's events let a build take for granted.
 
-use std::ffi::OsString;
+use std::path::PathBuf;
 
 use rustc_hash::FxHashSet;
 
@@ -10,5 +10,5 @@ pub struct Trust {
     /// Whether nobody has touched the output since the last build, so that only the files to be replaced need a look.
     pub is_output_untouched: bool,
     /// The real paths of all input files that have changed since the last build began, if they are known.
-    pub changed_files: Option<FxHashSet<OsString>>,
+    pub changed_files: Option<FxHashSet<PathBuf>>,
 }

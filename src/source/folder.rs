@@ -10,7 +10,6 @@ use rustc_hash::FxHashMap;
 
 use super::filter::Filter;
 use super::input::{Content, Input, Scan};
-use super::listing::{Listing, Listings};
 use super::walk::{IsExcluded, Walk};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::paths::canonical;
@@ -36,18 +35,13 @@ impl OutputFolders {
 }
 
 /// Adds the inputs at `path`, which is the package's source at the position `source`.
-pub fn scan(path: &Path, source: usize, is_excluded: IsExcluded, listings: &mut Listings, scan: &mut Scan) {
-    if let Some(listing) = listings.0.get(&source) {
-        return scan.inputs.extend_from_slice(&listing.inputs);
-    }
+pub fn scan(path: &Path, source: usize, is_excluded: IsExcluded, scan: &mut Scan) {
     match fs::metadata(path) {
-        Ok(metadata) if metadata.is_dir() => {
-            listings.0.extend(scan_folder(path, source, is_excluded, scan).map(|listing| (source, listing)));
-        }
+        Ok(metadata) if metadata.is_dir() => scan_folder(path, source, is_excluded, scan),
         Ok(metadata) => {
             // Only a regular file is tried, since a pipe can be opened just once.
             scan.lacks_a_source |= metadata.is_file() && fs::File::open(path).is_err();
-            scan.inputs.push(input(path.into(), source, Stamp::of(&metadata)));
+            scan.inputs.push(input(path.into(), canonical(path), source, Stamp::of(&metadata)));
         }
         Err(error) if error.kind() == ErrorKind::NotFound => {
             let error = Diagnostic::error(Code::MissingSource, format!("the source {} does not exist", path.display()));
@@ -57,11 +51,12 @@ pub fn scan(path: &Path, source: usize, is_excluded: IsExcluded, listings: &mut 
     }
 }
 
-/// Returns a listing, unless there is something in the folder that the next scan must look at again.
-fn scan_folder(root: &Path, source: usize, is_excluded: IsExcluded, scan: &mut Scan) -> Option<Listing> {
-    let earlier_faults = scan.diagnostics.len();
+fn scan_folder(root: &Path, source: usize, is_excluded: IsExcluded, scan: &mut Scan) {
     let walk = Walk::on_disk(root, Filter::Schemas, is_excluded);
-    let findings = walk.findings(root).map_err(|error| scan.fail(error.in_file(root.display()))).ok()?;
+    let findings = match walk.findings(root) {
+        Ok(findings) => findings,
+        Err(error) => return scan.fail(error.in_file(root.display())),
+    };
     for (folder, error) in findings.unreadable_folders {
         scan.lacks_a_source |= folder == root;
         scan.diagnostics.push(Diagnostic::io("list", &folder, error));
@@ -73,24 +68,19 @@ fn scan_folder(root: &Path, source: usize, is_excluded: IsExcluded, scan: &mut S
     }
     let files = findings.files.par_iter().with_min_len(64);
     let stamps: Vec<_> = files.map(|file| fs::metadata(&file.path).map(|metadata| Stamp::of(&metadata))).collect();
-    let (mut inputs, mut real_paths) = (Vec::new(), Vec::new());
     for (file, stamp) in findings.files.into_iter().zip(stamps) {
         match stamp {
             Ok(stamp) => {
-                real_paths.push(file.real.into());
-                inputs.push(Input { is_in_folder: true, ..input(file.path, source, stamp) });
+                scan.inputs.push(Input { is_in_folder: true, ..input(file.path, file.real.into(), source, stamp) })
             }
             // The file was removed after it was listed.
             Err(error) if error.kind() == ErrorKind::NotFound => {}
             Err(error) => scan.diagnostics.push(Diagnostic::io("read", &file.path, &error)),
         }
     }
-    scan.inputs.extend_from_slice(&inputs);
-    let is_settled = scan.diagnostics.len() == earlier_faults && findings.special_files.is_empty();
-    is_settled.then(|| Listing { inputs, real_paths, folders: walk.folders().map(PathBuf::from).collect() })
 }
 
-fn input(path: PathBuf, source: usize, stamp: Stamp) -> Input {
+fn input(path: PathBuf, real_path: PathBuf, source: usize, stamp: Stamp) -> Input {
     let name = path.strip_prefix(".").unwrap_or(&path).to_string_lossy().into_owned();
-    Input { name, source, content: Content::File { path, stamp }, is_in_folder: false }
+    Input { name, source, content: Content::File { path, stamp }, is_in_folder: false, real_path: Some(real_path) }
 }

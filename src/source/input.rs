@@ -8,7 +8,6 @@ use crate::diagnostic::Diagnostic;
 use crate::stamp::Stamp;
 
 /// One file that may hold schemas.
-#[derive(Clone)]
 pub struct Input {
     /// The name by which messages call the file, and by which the next build knows it again.
     pub name: String,
@@ -17,6 +16,8 @@ pub struct Input {
     pub content: Content,
     /// Whether the file was found in a folder, and so may have nothing to do with schemas.
     pub is_in_folder: bool,
+    /// For a file of a source that is a path, the path without links, by which events name it.
+    pub real_path: Option<PathBuf>,
 }
 
 #[derive(Clone)]

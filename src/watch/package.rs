@@ -1,7 +1,6 @@
 //! One package under watch: its builder, whether it is due, and what was last reported of it.
 
-use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant, SystemTime};
@@ -49,7 +48,7 @@ pub struct WatchedPackage {
     state: BuildState,
     output: OutputState,
     /// The input files that events have named since the last build began, unless any input may have changed.
-    changed_files: Option<FxHashSet<OsString>>,
+    changed_files: Option<FxHashSet<PathBuf>>,
     scope: Scope,
     coverage: Coverage,
     own_writes: OwnWrites,

@@ -13,7 +13,7 @@ use crate::plan::{Link, ModulePlan, Plan};
 pub fn referred_modules<'a>(plan: &'a Plan, module: &ModulePlan) -> Vec<&'a ModulePlan> {
     let position = |id| plan.modules.binary_search_by_key(&id, |each| &each.summary.id).ok();
     let positions: BTreeSet<usize> = referred_ids(module).filter_map(position).collect();
-    positions.into_iter().map(|position| &plan.modules[position]).collect()
+    positions.into_iter().map(|position| &*plan.modules[position]).collect()
 }
 
 /// The keys of the modules whose classes must be printed again, because they refer to a module whose key is not `known`.
