@@ -20,6 +20,7 @@ pub mod limits;
 mod lookalike;
 mod merge;
 mod openapi;
+mod packed;
 mod parse;
 mod patch;
 mod reader;
@@ -40,6 +41,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::document::{CrdVersion, Document, Edge, Entry, LIST_META, OBJECT_META, Outline, RootType, is_builtin};
 pub use self::lookalike::Lookalike;
+pub use self::packed::PackedSchemas;
 pub use self::signs::may_hold_schema;
 pub use self::text::{decode, is_gzipped, normalize, too_large};
 pub use self::values::parse_values;
@@ -54,7 +56,6 @@ pub const DEFINING_KINDS: [&str; 3] = ["CustomResourceDefinition", xrd::KIND, kr
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Schema {
     pub json_type: Option<JsonType>,
-    #[serde(deserialize_with = "sharing::deserialize_description")]
     pub description: Option<Text>,
     /// The name of the definition that `$ref` points to.
     pub reference: Option<Text>,

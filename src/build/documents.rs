@@ -13,7 +13,7 @@ use crate::cache::{Cache, Record};
 use crate::db::{MissingSchema, SchemaStore};
 use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
-use crate::schema::{Document, Outline, Schema};
+use crate::schema::{Document, Outline, PackedSchemas, Schema};
 use crate::source::Content;
 
 pub struct DocumentStore {
@@ -75,7 +75,7 @@ impl DocumentStore {
     /// Keeps a document that has just been parsed.
     fn insert(&self, digest: Digest, Document { outline, schemas }: Document) {
         if !schemas.is_empty() {
-            self.cache.store(Record::Schemas(digest), &schemas);
+            self.cache.store(Record::Schemas(digest), &PackedSchemas::of(&schemas));
         }
         let mut memory = self.memory();
         memory.insert_schemas(&outline, schemas);
@@ -136,7 +136,9 @@ impl DocumentStore {
 
     /// Returns whether the cache had the document's schemas.
     fn load_from_cache(&self, document: Digest) -> bool {
-        let Some(schemas) = self.cache.load(Record::Schemas(document)) else { return false };
+        let Some(schemas) = self.cache.load(Record::Schemas(document)).and_then(PackedSchemas::unpack) else {
+            return false;
+        };
         let mut memory = self.memory();
         let Some(outline) = memory.outlines.get(document).cloned() else { return false };
         memory.insert_schemas(&outline, schemas);

@@ -5,7 +5,6 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-use serde::{Deserialize, Deserializer};
 
 use super::Schema;
 use crate::model::{Limit, Text};
@@ -30,11 +29,6 @@ pub fn description(text: &str) -> Text {
     let text = Text::from(text);
     known.insert(text.clone());
     text
-}
-
-/// Reads a description from the cache, which has a copy for each use.
-pub fn deserialize_description<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Text>, D::Error> {
-    Ok(Option::<String>::deserialize(deserializer)?.as_deref().map(description))
 }
 
 /// The distinct schemas of one file.
