@@ -64,13 +64,8 @@ fn bytes_rewritten(bench: &Bench, report: &mut Report) {
         return report.not_run("bytes rewritten", "it needs the corpus");
     };
     for language in ALL_LANGUAGES {
-        let folder = bench.vacant("operator");
-        fs::create_dir(&folder).unwrap();
-        for file in operator.files() {
-            fs::write(folder.join(file.file_name().unwrap()), fs::read(&file).unwrap()).unwrap();
-        }
-        let rules = folder.join("monitoring.coreos.com_prometheusrules.yaml");
-        let copy = Workload { name: operator.name.clone(), sources: vec![folder] };
+        let copy = bench.editable_copy(&operator);
+        let rules = copy.sources[0].join("monitoring.coreos.com_prometheusrules.yaml");
         bench.cold(&copy, language);
         let before = sizes_by_inode(&bench.path("sdk"));
         fs::write(&rules, with_field(&fs::read_to_string(&rules).unwrap(), "colour")).unwrap();

@@ -8,7 +8,7 @@ use std::time::Duration;
 use crate::Options;
 use crate::measure::{self, Figure, Run};
 use crate::report::{Report, Target};
-use crate::workloads::{Bench, Workload, with_field};
+use crate::workloads::{Bench, with_field};
 
 const MEASURE: &str = "go build";
 
@@ -76,7 +76,7 @@ pub fn costs(bench: &Bench, options: &Options, report: &mut Report) {
         return report.not_run(MEASURE, "run scripts/test first, which fetches Pulumi's Go packages");
     };
     let bare = module.build("bare", BARE_IMPORTS, BARE, &[], FIRST.prints).unwrap();
-    let crds = editable_copy(bench, &operator);
+    let crds = bench.editable_copy(&operator);
     bench.cold(&crds, "go");
     module.require_sdk(&bench.path("sdk/go"));
 
@@ -116,15 +116,6 @@ pub fn costs(bench: &Bench, options: &Options, report: &mut Report) {
             report.add("go build: Pulumi without any SDK", floor, "crd2pulumi", Figure::time(&theirs), Target::Ceiling);
         }
     }
-}
-
-fn editable_copy(bench: &Bench, workload: &Workload) -> Workload {
-    let folder = bench.vacant("crds");
-    fs::create_dir(&folder).unwrap();
-    for file in workload.files() {
-        fs::write(folder.join(file.file_name().unwrap()), fs::read(&file).unwrap()).unwrap();
-    }
-    Workload { name: workload.name.clone(), sources: vec![folder] }
 }
 
 /// The module `tests`, with the dependencies of `tests/go`. It lies in a new folder, so Go's cache has nothing of it.

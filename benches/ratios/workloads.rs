@@ -85,6 +85,15 @@ impl Bench {
         Some(Workload { name: name.into(), sources: vec![self.corpus.as_ref()?.join("crds").join(name)] })
     }
 
+    pub fn editable_copy(&self, workload: &Workload) -> Workload {
+        let folder = self.vacant("crds");
+        fs::create_dir(&folder).unwrap();
+        for file in workload.files() {
+            fs::write(folder.join(file.file_name().unwrap()), fs::read(&file).unwrap()).unwrap();
+        }
+        Workload { name: workload.name.clone(), sources: vec![folder] }
+    }
+
     /// The command `verb`, with the scratch folder's `sdk` and `cache`.
     pub fn k8sgen(&self, verb: &str, workload: &Workload, language: &str) -> Command {
         let mut command = Command::new(&self.binary);
