@@ -18,7 +18,7 @@ const KINDS: [(&str, &str); 5] = [
     ("", "Role"),
 ];
 
-const LANGUAGES: [&str; 4] = ["python", "nodejs", "go", "schema"];
+const LANGUAGES: [&str; 6] = ["python", "nodejs", "go", "java", "dotnet", "schema"];
 /// Each pattern is a group's first letter and a `*`, or a `*` alone.
 const INCLUDES: [&str; 3] = ["*", "a*", "b*"];
 
