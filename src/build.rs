@@ -22,7 +22,7 @@ mod state;
 mod trust;
 mod update;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use self::charts::ChartModels;
@@ -158,15 +158,11 @@ impl Builder {
         let mut unstamped = None;
         for attempt in 1..=ATTEMPTS {
             let (sdk, earlier) = (self.state.sdk.as_ref(), unstamped.as_ref().unwrap_or(&self.state.inputs));
-            let (sources, documents, progress) = (&self.sources, &self.documents, &self.progress);
-            let mut read_edits = || {
-                let edited: Vec<&Path> = trust.changed_files.as_ref()?.iter().map(PathBuf::as_path).collect();
-                last_inputs.take().filter(|_| !sources.renders_any_of(&edited))?.with_edits(&edited, earlier, documents)
-            };
-            let read_all = || Inputs::read(sources.scan(progress), earlier, documents, progress);
+            let (last, sources, documents) = (last_inputs.take(), &self.sources, &*self.documents);
+            let read_all = || Inputs::read(sources.scan(&self.progress), earlier, documents, &self.progress);
             let survey = || output.survey(sdk.and_then(|sdk| sdk.manifest));
             let (mut inputs, previous) = rayon::join(
-                || read_edits().unwrap_or_else(read_all),
+                || last.and_then(|last| last.with_edits(trust, sources, earlier, documents)).unwrap_or_else(read_all),
                 || survey().map(|survey| Previous::new(survey, sdk, trust.is_output_untouched)),
             );
             let mut diagnostics = Diagnostics::new(prepared.options, &inputs);

@@ -165,7 +165,12 @@ fn print_usage(error: &clap::Error, args: &[OsString]) -> Exit {
 
 fn print_completions(shell: clap_complete::Shell, printer: &Printer) -> CommandResult {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "k8sgen", &mut script);
+    // The verbs of `daemon` must be there before clap derives `help daemon VERB` from them.
+    let with_verbs = |command: clap::Command| match command.get_name() {
+        "daemon" => <daemon::Args as clap::Args>::augment_args(command).defer(|command| command),
+        _ => command,
+    };
+    clap_complete::generate(shell, &mut Cli::command().mut_subcommands(with_verbs), "k8sgen", &mut script);
     printer.lines(String::from_utf8_lossy(&script).trim_end().lines().map(|line| Line::code(Style::new(), line)));
     Ok(Exit::Done)
 }

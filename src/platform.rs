@@ -7,7 +7,7 @@ mod rename;
 #[cfg(unix)]
 mod unix;
 
-pub use self::metadata::change_time_and_inode;
+pub use self::metadata::{change_time_and_inode, has_other_names};
 #[cfg(not(unix))]
 pub use self::other::*;
 pub use self::rename::{exchange, rename_new, retry_while_scanned};

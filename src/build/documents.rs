@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::read::Threads;
 use super::outlines::Outlines;
 use crate::cache::{Cache, Record};
 use crate::db::{MissingSchema, SchemaStore};
@@ -65,7 +66,7 @@ impl DocumentStore {
 
     /// Reads an input and returns its digest. It is parsed too, unless its document is in memory or `is_cached`.
     pub fn add(&self, content: &Content, is_cached: impl Fn(Digest) -> bool + Sync) -> Result<Digest, Diagnostic> {
-        self.read(content, &|digest| !is_cached(digest) && !self.has_outline(digest))
+        self.read(content, &|digest| !is_cached(digest) && !self.has_outline(digest), Threads::All)
     }
 
     fn has_outline(&self, document: Digest) -> bool {
@@ -99,18 +100,17 @@ impl DocumentStore {
         documents.iter().map(|&(digest, _)| memory.outlines.get(digest).cloned().ok_or(InputChanged)).collect()
     }
 
+    /// Forgets the inputs of the documents, which a scan is about to find anew.
+    pub fn close_all(&self) {
+        self.memory().contents.clear();
+    }
+
     /// The outline of a document that no input has any more, if its schemas can still be had.
     pub fn open_former(&self, digest: Digest) -> Option<Arc<Outline>> {
         let outline = self.memory().outlines.get(digest)?.clone();
         let is_in_memory = outline.entries.iter().all(|entry| self.memory().schemas.contains_key(&entry.digest));
         let holders = || self.memory().outlines.holders_of_schemas(digest);
         (is_in_memory || holders().into_iter().all(|holder| self.load_from_cache(holder))).then_some(outline)
-    }
-
-    /// Loads those of these schemas that are not in memory.
-    fn load(&self, schemas: &[Digest]) {
-        let documents = self.documents_to_load(schemas).into_par_iter().with_max_len(1);
-        self.parse_again(&documents.filter(|&document| !self.load_from_cache(document)).collect());
     }
 
     /// The documents and pieces of the present build that hold those of these schemas which are not in memory.
@@ -148,20 +148,20 @@ impl DocumentStore {
     /// Reads each input once that has one of these documents or pieces. If it has changed or gone meanwhile, they stay
     /// missing, and whoever needs them reports that.
     fn parse_again(&self, lost: &FxHashSet<Digest>) {
+        let read = |content: &Content| _ = self.read(content, &|digest| lost.contains(&digest), Threads::All);
+        self.inputs_with(lost).par_iter().with_max_len(1).for_each(read);
+    }
+
+    fn inputs_with(&self, lost: &FxHashSet<Digest>) -> Vec<Content> {
         if lost.is_empty() {
-            return;
+            return Vec::new();
         }
         let memory = self.memory();
         let has_lost = |input: Digest| {
             lost.contains(&input) || memory.outlines.holders_of_schemas(input).iter().any(|each| lost.contains(each))
         };
         let inputs = memory.contents.iter().filter(|&(&input, _)| has_lost(input));
-        let contents: Vec<Content> = inputs.map(|(_, content)| content.clone()).collect();
-        drop(memory);
-        contents
-            .par_iter()
-            .with_max_len(1)
-            .for_each(|content| _ = self.read(content, &|digest| lost.contains(&digest)));
+        inputs.map(|(_, content)| content.clone()).collect()
     }
 
     /// Releases the schemas that were loaded beside those that the build needed.
@@ -202,12 +202,17 @@ impl SchemaStore for DocumentStore {
         if let Some(schema) = in_memory() {
             return Ok(schema);
         }
-        self.load(&[digest]);
+        let lost = self.documents_to_load(&[digest]).into_iter().filter(|&document| !self.load_from_cache(document));
+        let lost: FxHashSet<Digest> = lost.collect();
+        for content in self.inputs_with(&lost) {
+            let _ = self.read(&content, &|digest| lost.contains(&digest), Threads::One);
+        }
         in_memory().ok_or(MissingSchema)
     }
 
     fn prefetch(&self, digests: &[Digest]) {
-        self.load(digests);
+        let documents = self.documents_to_load(digests).into_par_iter().with_max_len(1);
+        self.parse_again(&documents.filter(|&document| !self.load_from_cache(document)).collect());
     }
 
     fn release(&self, digests: &[Digest]) {

@@ -12,12 +12,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::documents::DocumentStore;
+use super::trust::Trust;
 use crate::config::PackageConfig;
 use crate::diagnostic::Diagnostic;
 use crate::digest::Digest;
+use crate::platform;
 use crate::progress::Progress;
 use crate::schema::Outline;
-use crate::source::{self, ChartInput, Content, Scan};
+use crate::source::{self, ChartInput, Content, Scan, Sources};
 use crate::stamp::Stamp;
 
 /// The inputs of a package, as one build found them.
@@ -83,6 +85,7 @@ pub struct InputId {
 impl Inputs {
     /// Adds to `documents` each input of the scan that differs from all the `earlier` ones.
     pub fn read(scan: Scan, earlier: &[InputRecord], documents: &DocumentStore, progress: &Progress) -> Self {
+        documents.close_all();
         let reader = InputReader::new(earlier, documents);
         progress.start("reading", scan.inputs.len());
 
@@ -121,13 +124,24 @@ impl Inputs {
         inputs
     }
 
-    /// Reads the files with these real paths again, and looks at no other. Gives `None` if that takes a scan, because
-    /// one of them has come or gone.
-    pub fn with_edits(mut self, edited: &[&Path], earlier: &[InputRecord], documents: &DocumentStore) -> Option<Self> {
+    /// Reads the files that events have named again, and looks at no other. Gives `None` if that takes a scan: when one
+    /// of them has come or gone, has hard links or is rendered, and when the last scan had something to report.
+    pub fn with_edits(
+        mut self,
+        trust: &Trust,
+        sources: &Sources,
+        earlier: &[InputRecord],
+        documents: &DocumentStore,
+    ) -> Option<Self> {
+        let edited: Vec<&Path> = trust.changed_files.as_ref()?.iter().map(PathBuf::as_path).collect();
+        if !self.diagnostics.is_empty() || self.lacks_a_source || sources.renders_any_of(&edited) {
+            return None;
+        }
         let started = SystemTime::now();
+        let is_plain = |metadata: &Metadata| metadata.is_file() && !platform::has_other_names(metadata);
         let mut positions = Vec::new();
-        for &path in edited {
-            let stamp = Stamp::of(&path.symlink_metadata().ok().filter(Metadata::is_file)?);
+        for path in edited {
+            let stamp = Stamp::of(&path.symlink_metadata().ok().filter(is_plain)?);
             positions.extend(self.positions_of(path)?.into_iter().map(|position| (position, stamp)));
         }
         let read = |&(position, stamp): &(usize, Stamp)| {

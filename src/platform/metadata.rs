@@ -18,3 +18,15 @@ pub fn change_time_and_inode(metadata: &Metadata) -> (u64, u64) {
     };
     (nanoseconds(metadata.modified()).unwrap_or(0), nanoseconds(metadata.created()).unwrap_or(0))
 }
+
+/// Whether the file has hard links, of which an event names only one.
+#[cfg(unix)]
+pub fn has_other_names(metadata: &std::fs::Metadata) -> bool {
+    std::os::unix::fs::MetadataExt::nlink(metadata) > 1
+}
+
+/// Rust cannot tell on Windows.
+#[cfg(not(unix))]
+pub fn has_other_names(_: &std::fs::Metadata) -> bool {
+    false
+}

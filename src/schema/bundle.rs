@@ -1,4 +1,4 @@
-//! A large YAML file is cut into pieces, each with one object, so that an edit parses only the piece that it changes.
+//! A large YAML file is cut into pieces between its objects, so that an edit parses only the piece that it changes.
 //!
 //! The pieces give what the whole file gives. Where they might not, [`Document::parse_piece`] or [`Outline::join`]
 //! gives up, and the file is parsed as a whole.
@@ -15,6 +15,9 @@ use crate::digest::Digest;
 /// A smaller file is parsed in a millisecond or two, and is not worth cutting.
 pub const SMALLEST_BYTES: u64 = 256 << 10;
 
+/// Each piece has an outline to keep, so small documents share one.
+const SMALLEST_PIECE_BYTES: usize = 4 << 10;
+
 const BLOCK_BYTES: u64 = 64 << 10;
 
 /// How `kubectl get --output yaml` starts its list, and the line that follows the last item.
@@ -30,6 +33,8 @@ pub struct Pieces<R> {
     start: usize,
     searched: usize,
     is_at_end: bool,
+    /// The last line of a list that was not indented.
+    list_line: ListLine,
 }
 
 /// The lines before which a file is cut.
@@ -37,10 +42,29 @@ pub struct Pieces<R> {
 enum Cuts {
     Documents,
     ListItems,
-    /// What is left is the end of a list.
-    NoMore,
     /// The file is no bundle.
     None,
+}
+
+/// The lines of a list that are not indented, in the order in which kubectl prints them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum ListLine {
+    Item,
+    Kind,
+    Metadata,
+    /// Any other line, or one of those in another place.
+    Other,
+}
+
+impl ListLine {
+    fn followed_by(self, text: &[u8]) -> Self {
+        match self {
+            Self::Item if text.starts_with(b"- ") => Self::Item,
+            Self::Item if text.starts_with(LIST_KIND) => Self::Kind,
+            Self::Kind if text.starts_with(b"metadata:") => Self::Metadata,
+            _ => Self::Other,
+        }
+    }
 }
 
 impl<R: Read> Pieces<R> {
@@ -51,10 +75,18 @@ impl<R: Read> Pieces<R> {
         }
         let buffer = Vec::with_capacity(size.min(4 << 20) as usize + 1);
         let reader = reader.take(limits::FILE_BYTES + 1);
-        let mut pieces = Self { reader, cuts: Cuts::None, buffer, start: 0, searched: 0, is_at_end: false };
+        let mut pieces = Self {
+            reader,
+            cuts: Cuts::None,
+            buffer,
+            start: 0,
+            searched: 0,
+            is_at_end: false,
+            list_line: ListLine::Item,
+        };
         pieces.read_block()?;
         if pieces.buffer.starts_with(LIST_START) {
-            pieces.cuts = Cuts::ListItems;
+            (pieces.cuts, pieces.searched) = (Cuts::ListItems, LIST_START.len() - "\n- ".len());
         } else if text::opens_like_block_yaml(&pieces.buffer) {
             pieces.cuts = Cuts::Documents;
         }
@@ -71,7 +103,7 @@ impl<R: Read> Pieces<R> {
 
     /// Whether the pieces that have been read are all that they seem. Items are objects only inside a list.
     pub fn is_complete(&self) -> bool {
-        self.cuts != Cuts::ListItems
+        self.cuts != Cuts::ListItems || matches!(self.list_line, ListLine::Kind | ListLine::Metadata)
     }
 
     /// The digest of the file, which costs no more than that of each piece. `inspect` sees each.
@@ -96,22 +128,38 @@ impl<R: Read> Pieces<R> {
 
     /// Where the next piece ends, if the buffer shows that.
     fn find_cut(&mut self) -> Option<usize> {
+        while let Some(line) = self.next_unindented_line() {
+            let (text, is_large) = (&self.buffer[line..], line - self.start >= SMALLEST_PIECE_BYTES);
+            let is_cut = if self.cuts == Cuts::ListItems {
+                self.list_line = self.list_line.followed_by(text);
+                self.list_line == ListLine::Kind || self.list_line == ListLine::Item && (is_large || self.is_at_head())
+            } else {
+                is_large && text.get(3).is_some_and(|after| b"\n\r\t ".contains(after))
+            };
+            if is_cut {
+                return Some(line);
+            }
+        }
+        None
+    }
+
+    fn is_at_head(&self) -> bool {
+        self.buffer[self.start..].starts_with(LIST_START)
+    }
+
+    /// The start of the next line that may make a cut, once the buffer has enough of it to tell.
+    fn next_unindented_line(&mut self) -> Option<usize> {
+        let end = self.buffer.len().saturating_sub(if self.is_at_end { 0 } else { LIST_KIND.len() }).max(self.searched);
         let rest = &self.buffer[self.searched..];
+        let is_unindented = |&at: &usize| rest.get(at + 1).is_some_and(|first| !b" \n#".contains(first));
         let line_break = match self.cuts {
-            Cuts::Documents => {
-                let is_marker = |&at: &usize| rest.get(at + 4).is_some_and(|after| b"\n\r\t ".contains(after));
-                memmem::find_iter(rest, b"\n---").find(is_marker)
-            }
-            Cuts::ListItems => {
-                let is_cut = |&at: &usize| rest[at + 1..].starts_with(b"- ") || rest[at + 1..].starts_with(LIST_KIND);
-                memchr::memchr_iter(b'\n', rest).find(is_cut)
-            }
-            Cuts::NoMore | Cuts::None => None,
+            Cuts::Documents => memmem::find(rest, b"\n---"),
+            Cuts::ListItems => memchr::memchr_iter(b'\n', rest).find(is_unindented),
+            Cuts::None => None,
         };
-        let cut = line_break.map(|at| self.searched + at + 1);
-        // The buffer may end in the middle of a line that makes a cut.
-        self.searched = cut.unwrap_or(self.buffer.len().saturating_sub(LIST_KIND.len()).max(self.searched));
-        cut
+        let line = line_break.map(|at| self.searched + at + 1).filter(|&line| line <= end);
+        self.searched = line.unwrap_or(end);
+        line
     }
 }
 
@@ -121,13 +169,11 @@ impl<R: Read> Iterator for Pieces<R> {
     fn next(&mut self) -> Option<Self::Item> {
         loop {
             if let Some(cut) = self.find_cut() {
-                if self.buffer[cut..].starts_with(LIST_KIND) {
-                    self.cuts = Cuts::NoMore;
-                }
                 return Some(Ok(self.buffer[std::mem::replace(&mut self.start, cut)..cut].to_vec()));
             }
             if self.is_at_end {
-                self.searched = 0;
+                self.buffer.drain(..self.start);
+                (self.start, self.searched) = (0, 0);
                 return Some(std::mem::take(&mut self.buffer)).filter(|last| !last.is_empty()).map(Ok);
             }
             if let Err(error) = self.read_block() {

@@ -118,6 +118,11 @@ fn help_has_examples_and_completions_know_the_options() {
     let space = Space::empty();
     space.run(&["--help"]).succeeds().says("Examples:");
     space.run(&["completions", "bash"]).succeeds().says("--keep-going");
+    space
+        .run(&["completions", "fish"])
+        .succeeds()
+        .says(r#"using_subcommand help; and __fish_seen_subcommand_from daemon" -f -a "sync""#);
+    space.run(&["crd2pulumi", "--json=false", "version"]).exits(2);
     space.run(&["build", "--lang", "cobol"]).exits(2);
 }
 

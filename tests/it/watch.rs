@@ -57,6 +57,52 @@ fn an_edit_looks_only_at_the_file_that_it_names_and_sync_looks_at_all() {
 }
 
 #[test]
+fn an_edit_reaches_every_name_of_its_file() {
+    let space = Space::with(&["widget.yaml"]);
+    fs::hard_link(space.path("crds/widget.yaml"), space.path("crds/hard.yaml")).unwrap();
+    space.write("crds/thing.json", thing(&["a"]));
+    symlink("thing.json", space.path("crds/soft.json")).unwrap();
+    let watch = space.watch(&[]);
+    watch.built();
+    let mut file = fs::File::options().write(true).open(space.path("crds/widget.yaml")).unwrap();
+    file.write_all(add_field("colour")(&space.read("crds/widget.yaml")).as_bytes()).unwrap();
+    drop(file);
+    watch.built();
+    space.save("crds/thing.json", thing(&["b"]));
+    watch.built();
+    assert_same_tree(&space.locked_sdk(), &space.clean_build());
+}
+
+#[test]
+fn an_edit_tries_a_source_that_failed_again() {
+    let server = Server::start();
+    let space = Space::configured(&format!("'crds', '{}'", server.url("/widget.yaml")));
+    space.write("crds/thing.json", thing(&["a"]));
+    let watch = space.watch(&[]);
+    watch.expect("failed");
+    server.serve("/widget.yaml", example("widget.yaml"));
+    space.save("crds/thing.json", thing(&["b"]));
+    watch.built();
+}
+
+#[test]
+fn an_edit_needs_no_earlier_state_of_its_file_when_the_cache_is_gone() {
+    // Which of two holders of a schema is asked depends on their digests, so several are tried.
+    for round in 0..8 {
+        let space = Space::empty().with_args(&["one.json", "two.json", "--cache-dir", "cache"]);
+        let (field, of_kind) =
+            (format!("field{round}"), |kind, field: &str| with_fields("example.com", kind, &[field]));
+        space.write("one.json", of_kind("First", &field));
+        space.write("two.json", of_kind("First", "other") + &of_kind("Second", &field));
+        let watch = space.watch(&[]);
+        watch.built();
+        space.remove("cache");
+        space.save("two.json", of_kind("Third", "another"));
+        watch.built();
+    }
+}
+
+#[test]
 fn an_edit_redoes_little_and_prints_one_line() {
     let (space, watch) = watched(&[]);
     space.save_edit("crds/widget.yaml", add_field("colour"));

@@ -1,6 +1,6 @@
 //! From an input to its document: in one go, or for a bundle piece by piece.
 
-use std::io::Read;
+use std::io::{self, Read};
 use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
@@ -14,10 +14,23 @@ use crate::source::{self, Content};
 
 type ShouldParse<'a> = &'a (dyn Fn(Digest) -> bool + Sync);
 
+/// Who reads the pieces of a bundle.
+#[derive(Clone, Copy)]
+pub enum Threads {
+    All,
+    /// Inside a query. A thread that waited for others there would take up another query, which Salsa forbids.
+    One,
+}
+
 impl DocumentStore {
     /// Returns the digest of the input.
-    pub(super) fn read(&self, content: &Content, should_parse: ShouldParse) -> Result<Digest, Diagnostic> {
-        if let Some(digest) = self.read_as_bundle(content, should_parse) {
+    pub(super) fn read(
+        &self,
+        content: &Content,
+        should_parse: ShouldParse,
+        threads: Threads,
+    ) -> Result<Digest, Diagnostic> {
+        if let Some(digest) = self.read_as_bundle(content, should_parse, threads) {
             return Ok(digest);
         }
         let file;
@@ -37,18 +50,19 @@ impl DocumentStore {
     }
 
     /// Gives `None` if the input must be read in one go, which also reports whatever is wrong with it.
-    fn read_as_bundle(&self, content: &Content, should_parse: ShouldParse) -> Option<Digest> {
+    fn read_as_bundle(&self, content: &Content, should_parse: ShouldParse, threads: Threads) -> Option<Digest> {
         let (digest, pieces) = match content {
             Content::File { path, stamp } if stamp.size >= bundle::SMALLEST_BYTES => {
-                let pieces = self.read_pieces(source::open_pieces(path).ok()?, should_parse)?;
+                let pieces = self.read_pieces(source::open_pieces(path).ok()?, should_parse, threads)?;
                 (bundle::digest_of_pieces(&pieces), pieces)
             }
             Content::Memory(blob) if blob.bytes.len() as u64 >= bundle::SMALLEST_BYTES => {
-                if !should_parse(blob.digest()) && !self.has_piece(blob.digest(), should_parse) {
+                let known_pieces = self.memory().outlines.holders_of_schemas(blob.digest());
+                if !should_parse(blob.digest()) && !known_pieces.into_iter().any(should_parse) {
                     return Some(blob.digest());
                 }
                 let pieces = Pieces::new(&blob.bytes[..], blob.bytes.len() as u64).ok()?;
-                (blob.digest(), self.read_pieces(pieces, should_parse)?)
+                (blob.digest(), self.read_pieces(pieces, should_parse, threads)?)
             }
             _ => return None,
         };
@@ -61,18 +75,18 @@ impl DocumentStore {
         Some(digest)
     }
 
-    fn has_piece(&self, bundle: Digest, is_wanted: ShouldParse) -> bool {
-        let pieces = self.memory().outlines.holders_of_schemas(bundle);
-        pieces.into_iter().any(is_wanted)
-    }
-
     /// Parses the pieces that are new, and returns the digest of each.
-    fn read_pieces(&self, mut pieces: Pieces<impl Read + Send>, should_parse: ShouldParse) -> Option<Vec<Digest>> {
+    fn read_pieces(
+        &self,
+        mut pieces: Pieces<impl Read + Send>,
+        should_parse: ShouldParse,
+        threads: Threads,
+    ) -> Option<Vec<Digest>> {
         if !pieces.is_bundle() {
             return None;
         }
         self.memory().outlines.load(&self.cache);
-        let read = |(position, piece): (usize, std::io::Result<Vec<u8>>)| {
+        let read = |(position, piece): (usize, io::Result<Vec<u8>>)| {
             let piece = piece.ok()?;
             let digest = bundle::digest_of_piece(&piece);
             if should_parse(digest) || !self.has_outline(digest) {
@@ -80,8 +94,13 @@ impl DocumentStore {
             }
             Some((position, digest))
         };
-        let mut digests: Vec<_> = pieces.by_ref().enumerate().par_bridge().map(read).collect::<Option<_>>()?;
+        let numbered = pieces.by_ref().enumerate();
+        let digests: Option<Vec<_>> = match threads {
+            Threads::All => numbered.par_bridge().map(read).collect(),
+            Threads::One => numbered.map(read).collect(),
+        };
+        let mut digests = digests.filter(|_| pieces.is_complete())?;
         digests.sort_unstable();
-        pieces.is_complete().then(|| digests.into_iter().map(|(_, digest)| digest).collect())
+        Some(digests.into_iter().map(|(_, digest)| digest).collect())
     }
 }

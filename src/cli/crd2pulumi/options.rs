@@ -107,7 +107,7 @@ pub struct Args {
 
 /// Scripts write `--force=true` as well as `--force`.
 fn takes_a_truth_value(arg: Arg) -> Arg {
-    if !matches!(arg.get_action(), ArgAction::SetTrue) {
+    if !matches!(arg.get_action(), ArgAction::SetTrue) || arg.is_global_set() {
         return arg;
     }
     let arg = arg.action(ArgAction::Set).value_name("BOOL").value_parser(BoolishValueParser::new());

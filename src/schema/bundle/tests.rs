@@ -26,8 +26,13 @@ fn assert_is_read_as_a_whole_is(text: &str, pieces: usize) {
     assert_eq!(describe(joined), describe(Document::parse(text.as_bytes()).outline));
 }
 
+/// A CRD that is large enough to end a piece.
+fn large(name: &str, spec: &str) -> String {
+    format!("{}\nstatus: {}", crd("example.com", name, spec).trim_end(), "a".repeat(SMALLEST_PIECE_BYTES))
+}
+
 fn kind(name: &str) -> String {
-    crd("example.com", name, "{type: string}")
+    large(name, "{type: string}")
 }
 
 fn list(objects: &[String]) -> String {
@@ -38,10 +43,10 @@ fn list(objects: &[String]) -> String {
 #[test]
 fn the_documents_of_a_bundle_give_what_the_whole_file_gives() {
     let text = format!("# A header\n---\n{}\n--- # A role\nkind: Role\n---\n---\n{}", kind("Widget"), kind("Gadget"));
-    assert_is_read_as_a_whole_is(&text, 5);
-    assert_is_read_as_a_whole_is(&text.replace('\n', "\r\n"), 5);
-    assert_is_read_as_a_whole_is(&format!("\u{feff}{text}"), 5);
-    assert_is_read_as_a_whole_is("kind: Role\n---\nkind: Pod\n", 2);
+    assert_is_read_as_a_whole_is(&text, 2);
+    assert_is_read_as_a_whole_is(&text.replace('\n', "\r\n"), 2);
+    assert_is_read_as_a_whole_is(&format!("\u{feff}{text}"), 2);
+    assert_is_read_as_a_whole_is("kind: Role\n---\nkind: Pod\n", 1);
 }
 
 #[test]
@@ -51,12 +56,25 @@ fn the_items_of_a_list_from_kubectl_give_what_the_whole_file_gives() {
 
 #[test]
 fn warnings_keep_their_lines_and_notes_are_not_repeated() {
-    let with_notes = |index: usize| {
-        crd("example.com", &format!("Kind{index}"), &format!("{{type: string, enum: [on, {index}], requird: []}}"))
-    };
+    let with_notes =
+        |index: usize| large(&format!("Kind{index}"), &format!("{{type: string, enum: [on, {index}], requird: []}}"));
     let text = (0..12).map(with_notes).collect::<Vec<_>>().join("\n---\n");
     assert_eq!(joined(&text).unwrap().diagnostics.len(), 12 + limits::NOTES);
     assert_is_read_as_a_whole_is(&text, 12);
+}
+
+#[test]
+fn small_documents_and_small_items_share_a_piece() {
+    for text in ["---\n".repeat(100_000), list(&vec!["a: b".into(); 100_000])] {
+        assert!(cut(&text).unwrap().len() <= text.len() / SMALLEST_PIECE_BYTES + 3);
+    }
+}
+
+#[test]
+fn a_cut_is_found_however_near_the_end_it_is() {
+    for rest in ["", "a", "a: b\n", "a: a longer line\n"] {
+        assert_eq!(cut(&format!("{}\n---\n{rest}", kind("Widget"))).unwrap().len(), 2);
+    }
 }
 
 #[test]
@@ -64,7 +82,7 @@ fn a_cut_is_found_wherever_a_block_ends() {
     for length in BLOCK_BYTES as usize - 40..BLOCK_BYTES as usize + 2 {
         let padding = "#".repeat(length);
         assert_eq!(cut(&format!("{padding}\n---\na: b\n----\n")).unwrap().len(), 2);
-        assert_eq!(cut(&format!("apiVersion: v1\nitems:\n- {padding}\nkind: List\n- a\n")).unwrap().len(), 3);
+        assert_eq!(cut(&format!("apiVersion: v1\nitems:\n- {padding}\nkind: List\n")).unwrap().len(), 3);
     }
 }
 
@@ -77,6 +95,10 @@ fn what_depends_on_the_rest_of_the_file_is_left_to_the_whole() {
         after_widget("kind: CustomResourceDefinition\nspec: {group: 1}\n"),
         after_widget("a: \0\n"),
         list(&[kind("Widget")]).replace("kind: List", "kind: Other"),
+        list(&[kind("Widget")]).replace("kind: List", "---\nkind: List"),
+        list(&[kind("Widget")]) + &kind("Gadget"),
+        list(&[kind("Widget")]) + &list(&[kind("Gadget")]),
+        list(&[kind("Widget")]) + "items: []",
         "{\"kind\": \"Role\"}\n---\nkind: Pod\n".into(),
         "kind: CustomResourceDefinitoin\n".into(),
     ] {
