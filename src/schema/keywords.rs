@@ -153,7 +153,7 @@ impl Reader<'_> {
     }
 
     pub fn description(&mut self, value: &Located) -> Option<Text> {
-        self.text(value).map(str::trim).filter(|text| !text.is_empty()).map(sharing::description)
+        self.text(value).map(str::trim).filter(|text| !text.is_empty()).map(sharing::text)
     }
 
     fn schemas(&mut self, list: &Located) -> Vec<Schema> {

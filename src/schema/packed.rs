@@ -34,7 +34,7 @@ impl PackedSchemas {
 
     /// Gives `None` if a position leads nowhere.
     pub fn unpack(self) -> Option<Vec<Arc<Schema>>> {
-        let descriptions: Vec<Text> = self.descriptions.iter().map(|text| sharing::description(text)).collect();
+        let descriptions: Vec<Text> = self.descriptions.iter().map(|text| sharing::text(text)).collect();
         let mut schemas: Vec<Arc<Schema>> = Vec::with_capacity(self.schemas.len());
         for PackedSchema { description, properties, element, rest: mut schema } in self.schemas {
             if let Some(position) = description {
@@ -42,7 +42,7 @@ impl PackedSchemas {
             }
             schema.properties.reserve_exact(properties.len());
             for (name, position) in properties {
-                schema.properties.push((name, schemas.get(position)?.clone()));
+                schema.properties.push((sharing::text(&name), schemas.get(position)?.clone()));
             }
             if let Some(position) = element {
                 schema.element = Some(schemas.get(position)?.clone());

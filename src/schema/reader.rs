@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::document::DiagnosticScope;
 use super::limits;
-use super::sharing::SchemaSet;
+use super::sharing::{self, SchemaSet};
 use super::tree::{Mark, Node};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::{Gvk, Number, Text};
@@ -73,7 +73,7 @@ impl fmt::Display for Located<'_, '_> {
 pub struct Reader<'a> {
     text: &'a str,
     line_starts: OnceCell<Vec<usize>>,
-    /// Each text is kept once, since operators repeat the same names many times over.
+    /// The names so far. Operators repeat them many times over, and finding one here takes no lock.
     strings: FxHashSet<Text>,
     pub schemas: SchemaSet,
     pub diagnostics: Vec<Diagnostic>,
@@ -149,7 +149,7 @@ impl<'a> Reader<'a> {
         if let Some(known) = self.strings.get(text) {
             return known.clone();
         }
-        let text = Text::from(text);
+        let text = sharing::text(text);
         self.strings.insert(text.clone());
         text
     }

@@ -1,4 +1,4 @@
-//! Keeps equal descriptions and equal schemas once. They are most of an input, and most of them are repeats.
+//! Keeps equal texts and equal schemas once. They are most of an input, and most of them are repeats.
 
 use std::collections::hash_map::Entry;
 use std::hash::{BuildHasher, Hash, Hasher};
@@ -9,14 +9,14 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use super::Schema;
 use crate::model::{Limit, Text};
 
-/// The descriptions of all inputs, in several sets so that threads seldom wait for each other.
-static DESCRIPTIONS: [Mutex<FxHashSet<Text>>; 64] = [const { Mutex::new(FxHashSet::with_hasher(FxBuildHasher)) }; 64];
+/// The descriptions and the names of all inputs, in several sets so that threads seldom wait for each other.
+static TEXTS: [Mutex<FxHashSet<Text>>; 64] = [const { Mutex::new(FxHashSet::with_hasher(FxBuildHasher)) }; 64];
 
-/// The one copy of a description in this process.
-pub fn description(text: &str) -> Text {
+/// The one copy of a text in this process.
+pub fn text(text: &str) -> Text {
     // A set uses the lowest and the highest bits of the hash.
-    let set = (FxBuildHasher.hash_one(text) >> 32) as usize % DESCRIPTIONS.len();
-    let mut known = DESCRIPTIONS[set].lock().unwrap_or_else(PoisonError::into_inner);
+    let set = (FxBuildHasher.hash_one(text) >> 32) as usize % TEXTS.len();
+    let mut known = TEXTS[set].lock().unwrap_or_else(PoisonError::into_inner);
     if let Some(text) = known.get(text) {
         return text.clone();
     }
@@ -89,11 +89,12 @@ mod tests {
     }
 
     #[test]
-    fn equal_schemas_of_a_file_and_equal_descriptions_of_all_files_are_kept_once() {
+    fn equal_schemas_of_a_file_and_equal_texts_of_all_files_are_kept_once() {
         let twice = spec("{properties: {a: {items: {description: Same.}}, b: {items: {description: Same.}}}}");
         assert!(Arc::ptr_eq(twice.property("a").unwrap(), twice.property("b").unwrap()));
         let [left, right] = [(); 2].map(|()| spec("{description: Same.}").description.clone().unwrap());
         assert!(Text::ptr_eq(&left, &right));
+        assert!(Text::ptr_eq(&twice.properties[0].0, &spec("{properties: {a: {}}}").properties[0].0));
     }
 
     #[test]
