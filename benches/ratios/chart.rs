@@ -7,7 +7,8 @@ const LONGEST: f64 = 420.0;
 
 /// Each pair has its own scale, on which the peer's bar is the longest.
 pub fn draw(report: &Report) -> String {
-    let rows: Vec<_> = report.rows.iter().filter(|row| row.against == "crd2pulumi" && row.ours.unit == "ms").collect();
+    let of_peer = report.rows.iter().filter(|row| row.against == "crd2pulumi");
+    let rows: Vec<_> = of_peer.filter(|row| row.measure.starts_with("cold: ")).collect();
     let height = 50 + rows.len() * 38;
     let mut svg = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"800\" height=\"{height}\" font-family=\"sans-serif\" font-size=\"12\">\n\
