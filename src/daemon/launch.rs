@@ -15,7 +15,7 @@ use crate::paths::canonical;
 
 /// The variables that decide what a daemon reads, and where it is found. None holds a secret.
 const RECORDED_VARIABLES: [&str; 4] = ["PATH", "KUBECONFIG", "XDG_CACHE_HOME", "XDG_STATE_HOME"];
-/// Makes the allocator return freed memory at once. Keeping it would more than double what a daemon holds for weeks.
+/// Makes mimalloc, in a binary that has it, return freed memory at once. A daemon would else hold twice as much.
 const RETURN_FREED_MEMORY: (&str, &str) = ("MIMALLOC_PURGE_DELAY", "0");
 const LONGEST_START: Duration = Duration::from_secs(60);
 
