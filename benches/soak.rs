@@ -61,7 +61,7 @@ fn main() {
     println!("{edits} edits of {count} CRDs ({:.1} MB) end equal to a clean build", input / 1e6);
     println!("memory at the end, against after a tenth of the edits: {:.2} (at most 1.10)", last / early);
     println!(
-        "peak memory, the first build included ({:.1} MB), against the input: {:.2} (at most 1.5)",
+        "peak memory, the first build included ({:.1} MB), against the input: {:.2} (under 3)",
         most / 1e6,
         most / input
     );

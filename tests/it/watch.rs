@@ -96,7 +96,8 @@ fn an_edit_needs_no_earlier_state_of_its_file_when_the_cache_is_gone() {
         space.write("two.json", of_kind("First", "other") + &of_kind("Second", &field));
         let watch = space.watch(&[]);
         watch.built();
-        space.remove("cache");
+        // The watcher may still be writing there, so the cache goes in one step.
+        fs::rename(space.path("cache"), space.path("gone")).unwrap();
         space.save("two.json", of_kind("Third", "another"));
         watch.built();
     }
