@@ -34,6 +34,8 @@ pub fn run_for(patience: Duration, command: &mut Command) -> Run {
         }
     });
 
+    // On Linux a child starts with this process's peak memory as its own, and this sets that peak back.
+    let _ = fs::write("/proc/self/clear_refs", "5");
     let started = Instant::now();
     let pid = command.spawn().unwrap().id() as libc::pid_t;
     timer.send(pid).unwrap();
@@ -124,7 +126,7 @@ pub fn survey(folder: &Path) -> (usize, u64, blake3::Hash) {
     for entry in walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten() {
         if entry.file_type().is_file() {
             hasher.update(entry.path().strip_prefix(folder).unwrap().as_os_str().as_encoded_bytes());
-            // The file is read piece by piece, since a child starts with this process's peak memory as its own.
+            // The file is read piece by piece, since this process's memory is the least that a child can show.
             hasher.update_reader(File::open(entry.path()).unwrap()).unwrap();
             (files, bytes) = (files + 1, bytes + entry.metadata().unwrap().len());
         }
