@@ -64,11 +64,14 @@ fn an_edit_reaches_every_name_of_its_file() {
     symlink("thing.json", space.path("crds/soft.json")).unwrap();
     let watch = space.watch(&[]);
     watch.built();
+    // The first edit may still fall into the scan that follows a watcher's start.
+    for field in ["b", "c"] {
+        space.save("crds/thing.json", thing(&[field]));
+        watch.built();
+    }
     let mut file = fs::File::options().write(true).open(space.path("crds/widget.yaml")).unwrap();
     file.write_all(add_field("colour")(&space.read("crds/widget.yaml")).as_bytes()).unwrap();
     drop(file);
-    watch.built();
-    space.save("crds/thing.json", thing(&["b"]));
     watch.built();
     assert_same_tree(&space.locked_sdk(), &space.clean_build());
 }
