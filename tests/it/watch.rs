@@ -62,18 +62,24 @@ fn an_edit_reaches_every_name_of_its_file() {
     fs::hard_link(space.path("crds/widget.yaml"), space.path("crds/hard.yaml")).unwrap();
     space.write("crds/thing.json", thing(&["a"]));
     symlink("thing.json", space.path("crds/soft.json")).unwrap();
-    let watch = space.watch(&[]);
-    watch.built();
-    // The first edit may still fall into the scan that follows a watcher's start.
-    for field in ["b", "c"] {
-        space.save("crds/thing.json", thing(&[field]));
-        watch.built();
-    }
+    let daemon = space.daemon(&[]);
+    // Until a watcher has been idle, each build scans everything.
+    let settles = || {
+        let clean = space.clean_build();
+        comes_true_within(Duration::from_secs(30), || {
+            space.locked_sdk() == clean && daemon.status()["state"] == "fresh"
+        })
+    };
+    assert!(settles());
+    space.save("crds/thing.json", thing(&["b"]));
+    assert!(settles());
+
     let mut file = fs::File::options().write(true).open(space.path("crds/widget.yaml")).unwrap();
     file.write_all(add_field("colour")(&space.read("crds/widget.yaml")).as_bytes()).unwrap();
     drop(file);
-    watch.built();
-    assert_same_tree(&space.locked_sdk(), &space.clean_build());
+    assert!(settles());
+    let log = space.run(&["daemon", "logs", "--json"]).succeeds().events();
+    assert!(log.iter().all(|event| event["event"] != "failed"), "{log:?}");
 }
 
 #[test]
