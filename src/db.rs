@@ -155,10 +155,10 @@ impl Database {
         Ok(RootParts(parts))
     }
 
-    /// What the languages that print classes leave out of these loaded modules, and of the charts.
+    /// What the languages that print classes leave out of these loaded modules.
     pub fn class_warnings(&self, plan: &Plan, modules: &[&ModulePlan]) -> Result<Vec<Diagnostic>, MissingSchema> {
         let modules = if classes::are_printed(&plan.package) { modules } else { &[] };
-        Ok(classes::warnings(plan, &self.modules(modules, Sharing::Shared)?))
+        Ok(classes::warnings(&plan.package, &self.modules(modules, Sharing::Shared)?))
     }
 
     /// Prints the root. It has no memo, since the caller's key already says when it has changed.

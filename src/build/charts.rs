@@ -24,7 +24,8 @@ pub fn add_to_plan(plan: &mut Plan, inputs: &[ChartInput], diagnostics: &mut Dia
         }
     }
     let languages = plan.package.settings.languages.iter().filter(|_| !inputs.is_empty());
-    let without_charts = languages.filter(|&&language| lang::profile(language).prints_whole_package);
+    let without_charts = languages
+        .filter(|&&language| lang::profile(language).prints_whole_package || lang::backend(language).prints_classes());
     diagnostics.extend(without_charts.map(|language| {
         Diagnostic::note(Code::Omitted, format!("the language `{}` has no modules for charts", language.name()))
     }));

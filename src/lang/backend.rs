@@ -13,7 +13,9 @@ pub trait Backend: Naming + Sync {
     fn profile(&self) -> &'static Profile;
 
     /// The parts in which the language prints a module. Large ones come first, so that threads finish together.
-    fn parts(&self, module: &Module) -> Vec<PartKey>;
+    fn parts(&self, _module: &Module) -> Vec<PartKey> {
+        Vec::new()
+    }
 
     /// More parts, for a language in which a file depends on all of its module, but on little of it.
     fn excerpts(&self, _package: &Package, _module: &Module) -> Vec<Excerpt> {

@@ -26,7 +26,7 @@ mod wiring;
 use self::settings::GoSdk;
 use super::backend::{Backend, Crd2pulumiLayout, Profile};
 use super::file::File;
-use super::part::{Excerpt, Part, PartKey};
+use super::part::{Excerpt, Part};
 use super::text::shell_path;
 use super::wiring::{ProjectFiles, Wiring, WiringTask};
 use crate::config::Settings;
@@ -57,10 +57,6 @@ const PROFILE: Profile = Profile {
 impl Backend for Go {
     fn profile(&self) -> &'static Profile {
         &PROFILE
-    }
-
-    fn parts(&self, _module: &Module) -> Vec<PartKey> {
-        Vec::new()
     }
 
     /// The names of a Go package depend on each other, so they are settled before the module is divided.

@@ -14,10 +14,10 @@ use self::settings::JavaSdk;
 use super::backend::{Backend, Profile};
 use super::classes::{self, Class, Member, MemberStyle};
 use super::file::File;
-use super::part::{Part, PartKey};
+use super::part::Part;
 use super::text::shell_path;
 use crate::diff::{Naming, ObjectPair};
-use crate::model::{Module, Package};
+use crate::model::Package;
 
 pub struct Java;
 
@@ -47,10 +47,6 @@ const MEMBERS: MemberStyle = MemberStyle {
 impl Backend for Java {
     fn profile(&self) -> &'static Profile {
         &PROFILE
-    }
-
-    fn parts(&self, _module: &Module) -> Vec<PartKey> {
-        Vec::new()
     }
 
     fn prints_classes(&self) -> bool {

@@ -22,7 +22,7 @@ use self::tokens::TypeTokens;
 pub(super) use self::upstream::types as upstream_types;
 use super::backend::{Backend, Profile};
 use super::file::{File, NOTICE, published_description};
-use super::part::{Part, PartKey};
+use super::part::Part;
 use super::text::shell_word;
 use crate::diagnostic::Diagnostic;
 use crate::diff::Naming;
@@ -49,10 +49,6 @@ const PROFILE: Profile = Profile {
 impl Backend for PulumiSchema {
     fn profile(&self) -> &'static Profile {
         &PROFILE
-    }
-
-    fn parts(&self, _module: &Module) -> Vec<PartKey> {
-        Vec::new()
     }
 
     fn files(&self, package: &Package, part: &Part) -> Vec<File> {

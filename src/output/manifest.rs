@@ -6,7 +6,6 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::ops::Range;
 use std::path::Path;
-use std::string::FromUtf8Error;
 
 use super::folder::Folder;
 use super::paths::{MANIFEST, could_be_generated};
@@ -52,13 +51,9 @@ impl Manifest {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Self::default()),
             Err(error) => return Err(folder.error("read", MANIFEST, &error)),
         };
-        let digest = printed.filter(|&printed| printed == Digest::of_bytes(&bytes));
-        match (digest, String::from_utf8(bytes)) {
-            (Some(digest), Ok(text)) => Ok(Self::as_printed(text, digest)),
-            (_, text) => {
-                let bytes = text.map_or_else(FromUtf8Error::into_bytes, String::into_bytes);
-                Self::from_bytes(bytes, &folder.path().join(MANIFEST))
-            }
+        match printed.filter(|&printed| printed == Digest::of_bytes(&bytes)) {
+            Some(digest) => Ok(Self::as_printed(into_text(bytes), digest)),
+            None => Self::from_bytes(bytes, &folder.path().join(MANIFEST)),
         }
     }
 
@@ -78,8 +73,7 @@ impl Manifest {
 
     /// `path` names the manifest in errors.
     pub fn from_bytes(bytes: Vec<u8>, path: &Path) -> Result<Self, Diagnostic> {
-        let mut text =
-            String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into());
+        let mut text = into_text(bytes);
         if memchr::memchr(b'\r', text.as_bytes()).is_some() || text.starts_with('\u{feff}') {
             text.retain(|character| character != '\r' && character != '\u{feff}');
         }
@@ -174,6 +168,10 @@ impl Manifest {
         files.into_iter().for_each(|(path, digest)| print_line(&mut text, path, digest));
         text
     }
+}
+
+fn into_text(bytes: Vec<u8>) -> String {
+    String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into())
 }
 
 fn parse_label(line: &str) -> Option<(&str, &str)> {

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use crate::diagnostic::{Code, Diagnostic, listed};
 use crate::lang::backend;
 use crate::model::{Module, Package};
-use crate::plan::Plan;
 
 /// Why a class cannot have a member of this wire name, if it cannot.
 pub fn reason(wire: &str, is_in_resource: bool) -> Option<&'static str> {
@@ -17,15 +16,11 @@ pub fn reason(wire: &str, is_in_resource: bool) -> Option<&'static str> {
     }
 }
 
-/// What each language that prints classes leaves out of `modules`, and of the plan's charts.
-pub fn warnings(plan: &Plan, modules: &[Arc<Module>]) -> Vec<Diagnostic> {
+/// What each language that prints classes leaves out of `modules`.
+pub fn warnings(package: &Package, modules: &[Arc<Module>]) -> Vec<Diagnostic> {
     let fields = omitted_fields(modules);
     let mut warnings = Vec::new();
-    for &language in plan.package.settings.languages.iter().filter(|&&language| backend(language).prints_classes()) {
-        if !plan.charts.is_empty() {
-            let message = format!("the language `{}` has no modules for charts", language.name());
-            warnings.push(Diagnostic::note(Code::Omitted, message));
-        }
+    for &language in package.settings.languages.iter().filter(|&&language| backend(language).prints_classes()) {
         for ((wire, reason), owners) in &fields {
             let (title, wire, owners) = (backend(language).title(), wire.escape_debug(), listed(owners, 3));
             let message = format!("{title} leaves out the field `{wire}` of {owners}: {reason}");
